@@ -43,10 +43,10 @@ static upsw_status run_flock(upsw_context *ctx, call *c, const upsw_array *a)
 {
     if (!c->flock)
         UPSW_TRY(upsw_flock_create(ctx, &c->flock, &c->model, c->count, c->key));
-    UPSW_TRY(upsw_flock_set(c->flock, a[IN]));
+    UPSW_TRY(upsw_flock_set_state(c->flock, a[IN]));
     UPSW_TRY(upsw_flock_neighbours(c->flock, a[SECOND_OUT]));
     UPSW_TRY(upsw_flock_step(c->flock, 1));
-    return upsw_flock_read(c->flock, a[OUT]);
+    return upsw_flock_get_state(c->flock, a[OUT]);
 }
 
 /* Rounding may decide whether a boid has passed a wall, so opposite walls count as one place. */

@@ -97,7 +97,7 @@ static upsw_status run_segmented(upsw_context *ctx, call *c, const upsw_array *a
     upsw_segments segments = placed_segments(c, a);
     uint64_t *runs = a[COUNTER].data;
     if (c->form == SCAN && c->has_initial)
-        return upsw_segmented_scan_from(ctx, c->initial, segments, a[IN], a[OUT], c->op, c->flags);
+        return upsw_segmented_scan_from(ctx, segments, c->initial, a[IN], a[OUT], c->op, c->flags);
     if (c->form == SCAN)
         return upsw_segmented_scan(ctx, segments, a[IN], a[OUT], c->op, c->flags);
     if (segments.kind == UPSW_BY_KEYS)

@@ -84,8 +84,11 @@ static upsw_status run_sort(upsw_context *ctx, call *c, const upsw_array *a)
         return upsw_segmented_sort(ctx, segments, a[IN], a[OUT], c->flags);
     case OF_SEGMENTS + TOP:
         return upsw_segmented_top(ctx, segments, c->k, a[IN], a[OUT], a[SECOND_OUT], c->flags);
+    case OF_SEGMENTS + ARGSORT:
+        return upsw_segmented_argsort(ctx, segments, a[IN], a[SECOND_OUT], c->flags);
     default:
-        return upsw_segmented_argsort(ctx, segments, a[IN], a[OUT], a[SECOND_OUT], c->flags);
+        return upsw_segmented_sort_with_indices(ctx, segments, a[IN], a[OUT], a[SECOND_OUT],
+                                                c->flags);
     }
 }
 

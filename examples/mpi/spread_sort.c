@@ -31,7 +31,7 @@ int main(int argc, char **argv)
     /* These two fail on all ranks or on none. */
     upsw_mpi_group *group = NULL;
     int failed =
-        upsw_mpi_create(&group, ctx, MPI_COMM_WORLD) || upsw_mpi_sort(group, keys, &sorted, 0);
+        upsw_mpi_create(ctx, &group, MPI_COMM_WORLD) || upsw_mpi_sort(group, keys, &sorted, 0);
     if (failed && rank == 0)
         fprintf(stderr, "%s\n", upsw_mpi_last_error(group));
 

@@ -100,7 +100,7 @@ static void release(upsw_mpi_group *group)
     MPI_Comm_free(&group->comm);
 }
 
-upsw_status upsw_mpi_create(upsw_mpi_group **group, upsw_context *ctx, MPI_Comm comm)
+upsw_status upsw_mpi_create(upsw_context *ctx, upsw_mpi_group **group, MPI_Comm comm)
 {
     if (group)
         *group = NULL;

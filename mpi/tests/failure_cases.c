@@ -98,11 +98,11 @@ static void refuses_a_bad_group(test *t)
 {
     upsw_mpi_group *group = NULL;
     upsw_array none = {0};
-    CHECK_LAST_REFUSED(t, group, upsw_mpi_create(&group, is_last() ? NULL : t->ctx, MPI_COMM_WORLD),
+    CHECK_LAST_REFUSED(t, group, upsw_mpi_create(is_last() ? NULL : t->ctx, &group, MPI_COMM_WORLD),
                        "ctx is NULL");
-    CHECK_LAST_REFUSED(t, group, upsw_mpi_create(is_last() ? NULL : &group, t->ctx, MPI_COMM_WORLD),
+    CHECK_LAST_REFUSED(t, group, upsw_mpi_create(t->ctx, is_last() ? NULL : &group, MPI_COMM_WORLD),
                        "group is NULL");
-    CHECK_ALL(t, group, upsw_mpi_create(&group, t->ctx, MPI_COMM_NULL), UPSW_INVALID_ARGUMENT,
+    CHECK_ALL(t, group, upsw_mpi_create(t->ctx, &group, MPI_COMM_NULL), UPSW_INVALID_ARGUMENT,
               "MPI_COMM_NULL");
     CHECK(t, !group);
     CHECK_ALL(t, group, upsw_mpi_scan(NULL, none, none, UPSW_SUM, 0), UPSW_INVALID_ARGUMENT,

@@ -47,7 +47,7 @@ upsw_mpi_part part_holding(uint64_t count)
 upsw_mpi_group *open_group(test *t)
 {
     upsw_mpi_group *group;
-    if (upsw_mpi_create(&group, t->ctx, MPI_COMM_WORLD) != UPSW_OK)
+    if (upsw_mpi_create(t->ctx, &group, MPI_COMM_WORLD) != UPSW_OK)
         quit(EXIT_FAILED, "%s", upsw_mpi_last_error(NULL));
     return group;
 }

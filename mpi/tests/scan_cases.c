@@ -139,7 +139,7 @@ static void keeps_to_its_communicator(test *t)
 
     upsw_mpi_group *group = NULL;
     upsw_array ones = test_input(t, ITEMS(int32_t, 1, 1), 0), sorted;
-    CHECK_ALL_OK(t, group, upsw_mpi_create(&group, t->ctx, half));
+    CHECK_ALL_OK(t, group, upsw_mpi_create(t->ctx, &group, half));
     CHECK_ALL_OK(t, group, upsw_mpi_sort(group, ones, &sorted, 0));
     CHECK_ALL_OK(t, group, upsw_mpi_scan(group, sorted, sorted, UPSW_SUM, 0));
     CHECK_SAME(t, sorted, ITEMS(int32_t, 2 * rank + 1, 2 * rank + 2));

@@ -60,12 +60,12 @@ static upsw_status allocate_for_ladder(simulation *sim)
 static void update_library(simulation *sim)
 {
     if (!in_library(sim))
-        must(sim->ctx, upsw_flock_set(sim->work.flock, sim->state));
+        must(sim->ctx, upsw_flock_set_state(sim->work.flock, sim->state));
 }
 
 static upsw_status update_ladder(simulation *sim)
 {
-    return in_library(sim) ? UPSW_OK : upsw_flock_read(sim->work.flock, sim->state);
+    return in_library(sim) ? UPSW_OK : upsw_flock_get_state(sim->work.flock, sim->state);
 }
 
 void use_method(simulation *sim, const step *method)
@@ -112,13 +112,13 @@ upsw_array host_state(size_t count)
 
 void read_state(simulation *sim, upsw_array state)
 {
-    must(sim->ctx, in_library(sim) ? upsw_flock_read(sim->work.flock, state)
+    must(sim->ctx, in_library(sim) ? upsw_flock_get_state(sim->work.flock, state)
                                    : upsw_copy(sim->ctx, sim->state, state));
 }
 
 upsw_status set_state(simulation *sim, upsw_array state)
 {
-    UPSW_TRY(upsw_flock_set(sim->work.flock, state));
+    UPSW_TRY(upsw_flock_set_state(sim->work.flock, state));
     return update_ladder(sim);
 }
 

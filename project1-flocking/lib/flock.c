@@ -125,7 +125,7 @@ static upsw_status scatter_boids(upsw_flock *flock, uint64_t seed)
             state[id][axis] = (share - 0.5f) * flock->model.box;
         }
     upsw_status status =
-        upsw_flock_set(flock, UPSW_ARRAY(*state, (size_t)flock->count * UPSW_BOID_FLOATS));
+        upsw_flock_set_state(flock, UPSW_ARRAY(*state, (size_t)flock->count * UPSW_BOID_FLOATS));
     free(state);
     return status;
 }
@@ -176,19 +176,19 @@ upsw_status upsw_flock_step(upsw_flock *flock, size_t steps)
     return UPSW_OK;
 }
 
-upsw_status upsw_flock_read(upsw_flock *flock, upsw_array state)
+upsw_status upsw_flock_get_state(upsw_flock *flock, upsw_array state)
 {
     UPSW_TRY(check_boid_array(flock, "state", state, UPSW_F32, UPSW_BOID_FLOATS));
     if (flock->count == 0)
         return UPSW_OK;
     if (in_reach(flock->ctx, state))
-        return UPSW_DISPATCH(upsw_flock_read, flock->ctx, flock, state.data);
+        return UPSW_DISPATCH(upsw_flock_get_state, flock->ctx, flock, state.data);
     upsw_array staged = upsw_view(flock->sorted.positions, state.count, UPSW_F32);
-    UPSW_TRY(UPSW_DISPATCH(upsw_flock_read, flock->ctx, flock, staged.data));
+    UPSW_TRY(UPSW_DISPATCH(upsw_flock_get_state, flock->ctx, flock, staged.data));
     return upsw_copy(flock->ctx, staged, state);
 }
 
-upsw_status upsw_flock_set(upsw_flock *flock, upsw_array state)
+upsw_status upsw_flock_set_state(upsw_flock *flock, upsw_array state)
 {
     UPSW_TRY(check_boid_array(flock, "state", state, UPSW_F32, UPSW_BOID_FLOATS));
     if (flock->count == 0)
@@ -201,7 +201,7 @@ upsw_status upsw_flock_set(upsw_flock *flock, upsw_array state)
         UPSW_TRY(upsw_copy(flock->ctx, state, staged));
         state = staged;
     }
-    return UPSW_DISPATCH(upsw_flock_set, flock->ctx, flock, state.data);
+    return UPSW_DISPATCH(upsw_flock_set_state, flock->ctx, flock, state.data);
 }
 
 upsw_status upsw_flock_neighbours(upsw_flock *flock, upsw_array counts)

@@ -179,7 +179,7 @@ upsw_status upsw_flock_neighbours_cpu(upsw_context *ctx, const upsw_flock *flock
     return visit_boids(flock, counts);
 }
 
-upsw_status upsw_flock_read_cpu(upsw_context *ctx, const upsw_flock *flock, boid *state)
+upsw_status upsw_flock_get_state_cpu(upsw_context *ctx, const upsw_flock *flock, boid *state)
 {
 #pragma omp parallel for num_threads(threads_for(flock))
     for (uint32_t index = 0; index < flock->count; index++)
@@ -187,7 +187,7 @@ upsw_status upsw_flock_read_cpu(upsw_context *ctx, const upsw_flock *flock, boid
     return UPSW_OK;
 }
 
-upsw_status upsw_flock_set_cpu(upsw_context *ctx, const upsw_flock *flock, const boid *state)
+upsw_status upsw_flock_set_state_cpu(upsw_context *ctx, const upsw_flock *flock, const boid *state)
 {
     UPSW_TRY(upsw_zero(ctx, flock->cell_counts, cell_count(&flock->grid) * sizeof(uint32_t)));
 #pragma omp parallel for num_threads(threads_for(flock))

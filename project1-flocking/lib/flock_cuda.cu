@@ -65,7 +65,7 @@ __global__ static void read_boids(upsw_flock flock, boid *state)
         state[flock.boids.positions[thread_index()].tag] = boid_at(flock.boids, thread_index());
 }
 
-upsw_status upsw_flock_read_cuda(upsw_context *ctx, const upsw_flock *flock, boid *state)
+upsw_status upsw_flock_get_state_cuda(upsw_context *ctx, const upsw_flock *flock, boid *state)
 {
     return for_each_boid(flock, block_size, read_boids, state);
 }
@@ -96,7 +96,7 @@ __global__ static void set_boids(upsw_flock flock, const boid *state, const uint
     }
 }
 
-upsw_status upsw_flock_set_cuda(upsw_context *ctx, const upsw_flock *flock, const boid *state)
+upsw_status upsw_flock_set_state_cuda(upsw_context *ctx, const upsw_flock *flock, const boid *state)
 {
     const char *complaint = "a position outside the box, or a bad velocity, was given for boid ";
     size_t cells = cell_count(&flock->grid);

@@ -39,7 +39,7 @@ struct upsw_flock {
     upsw_array memory; /* holds all that follows */
 
     boid_arrays boids;
-    uint32_t *cell_counts; /* and after them a word for upsw_flock_set_cuda */
+    uint32_t *cell_counts; /* and after them a word for upsw_flock_set_state_cuda */
 
     /* Between calls these hold nothing. The two sorted arrays are one block. */
     uint32_t *cell_starts, *placed_ids;
@@ -51,10 +51,11 @@ upsw_status upsw_flock_scan_cells(const upsw_flock *flock);
 /* The flock is never empty, and arrays are in backend memory. The CPU's state has been checked. */
 upsw_status upsw_flock_step_cpu(upsw_context *ctx, const upsw_flock *flock);
 upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock);
-upsw_status upsw_flock_read_cpu(upsw_context *ctx, const upsw_flock *flock, boid *state);
-upsw_status upsw_flock_read_cuda(upsw_context *ctx, const upsw_flock *flock, boid *state);
-upsw_status upsw_flock_set_cpu(upsw_context *ctx, const upsw_flock *flock, const boid *state);
-upsw_status upsw_flock_set_cuda(upsw_context *ctx, const upsw_flock *flock, const boid *state);
+upsw_status upsw_flock_get_state_cpu(upsw_context *ctx, const upsw_flock *flock, boid *state);
+upsw_status upsw_flock_get_state_cuda(upsw_context *ctx, const upsw_flock *flock, boid *state);
+upsw_status upsw_flock_set_state_cpu(upsw_context *ctx, const upsw_flock *flock, const boid *state);
+upsw_status upsw_flock_set_state_cuda(upsw_context *ctx, const upsw_flock *flock,
+                                      const boid *state);
 
 /* Counts the neighbours of the cohesion rule. `counts` may be `placed_ids`. */
 upsw_status upsw_flock_neighbours_cpu(upsw_context *ctx, const upsw_flock *flock, uint32_t *counts);

@@ -26,7 +26,7 @@ static upsw_flock *new_flock(test *t, upsw_context *ctx, uint64_t seed)
 static upsw_array state_of(test *t, upsw_flock *flock)
 {
     upsw_array state = test_host(t, upsw_flock_count(flock) * UPSW_BOID_FLOATS, UPSW_F32);
-    CHECK_OK(t, upsw_flock_read(flock, state));
+    CHECK_OK(t, upsw_flock_get_state(flock, state));
     return state;
 }
 
@@ -138,7 +138,8 @@ static void bounded_memory(test *t)
         size_t allocations = t->budget.allocations;
         CHECK_OK(t, upsw_flock_step(flock, 2));
         CHECK_OK(t, upsw_flock_neighbours(flock, test_host(t, count, UPSW_U32)));
-        CHECK_OK(t, upsw_flock_set(flock, state_of(t, flock))); /* so all are still in the box */
+        /* So all are still in the box. */
+        CHECK_OK(t, upsw_flock_set_state(flock, state_of(t, flock)));
         CHECK(t, t->budget.allocations == allocations);
         upsw_flock_destroy(flock);
     }
@@ -171,12 +172,12 @@ static void graph_replay(test *t)
     upsw_array counts = test_output(t, usual_count(t), UPSW_U32, 0);
     CHECK_OK(t, upsw_set_stream(t->ctx, stream));
     gpu.begin_capture(t->ctx);
-    CHECK_OK(t, upsw_flock_set(flock, state));
+    CHECK_OK(t, upsw_flock_set_state(flock, state));
     CHECK_OK(t, upsw_flock_neighbours(flock, counts));
     void *loading = gpu.end_capture(t->ctx);
     gpu.begin_capture(t->ctx);
     CHECK_OK(t, upsw_flock_step(flock, 1));
-    CHECK_OK(t, upsw_flock_read(flock, state));
+    CHECK_OK(t, upsw_flock_get_state(flock, state));
     void *stepping = gpu.end_capture(t->ctx);
 
     for (uint64_t seed = 1; seed <= 2; seed++) {
@@ -250,7 +251,7 @@ static void forked_child(test *t)
     pid_t child = fork();
     if (child == 0) {
         alarm(seconds_until_hung);
-        _exit(upsw_flock_step(flock, 2) != UPSW_OK || upsw_flock_read(flock, got) != UPSW_OK ||
+        _exit(upsw_flock_step(flock, 2) != UPSW_OK || upsw_flock_get_state(flock, got) != UPSW_OK ||
               memcmp(got.data, wanted.data, upsw_bytes(got)) != 0);
     }
     int status;

@@ -46,8 +46,8 @@ static void bad_arrays(test *t)
     const struct {
         upsw_status (*call)(upsw_flock *flock, upsw_array array);
         upsw_array good;
-    } calls[] = {{upsw_flock_read, test_output(t, COUNT * UPSW_BOID_FLOATS, UPSW_F32, 0)},
-                 {upsw_flock_set, test_output(t, COUNT * UPSW_BOID_FLOATS, UPSW_F32, 0)},
+    } calls[] = {{upsw_flock_get_state, test_output(t, COUNT * UPSW_BOID_FLOATS, UPSW_F32, 0)},
+                 {upsw_flock_set_state, test_output(t, COUNT * UPSW_BOID_FLOATS, UPSW_F32, 0)},
                  {upsw_flock_neighbours, test_output(t, COUNT, UPSW_U32, 0)}};
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
         upsw_array good = calls[i].good;
@@ -80,8 +80,8 @@ static void bad_boids(test *t)
         upsw_array state = random_state(t, COUNT, 30, i);
         float(*boids)[UPSW_BOID_FLOATS] = state.data;
         boids[first_bad][faults[i].lane] = boids[second_bad][faults[i].lane] = faults[i].value;
-        check_refusal(t, upsw_flock_set(sim.work.flock, state), "boid 17 ");
-        upsw_status status = upsw_flock_set(sim.work.flock, test_input(t, state, 0));
+        check_refusal(t, upsw_flock_set_state(sim.work.flock, state), "boid 17 ");
+        upsw_status status = upsw_flock_set_state(sim.work.flock, test_input(t, state, 0));
         check_refusal(t, status == UPSW_OK ? upsw_wait(t->ctx) : status, "boid 17");
         CHECK_OK(t, advance(&sim, 1));
         CHECK_OK(t, advance(&twin, 1));

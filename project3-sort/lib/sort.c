@@ -164,10 +164,20 @@ upsw_status upsw_segmented_sort(upsw_context *ctx, upsw_segments segments, upsw_
 }
 
 upsw_status upsw_segmented_argsort(upsw_context *ctx, upsw_segments segments, upsw_array keys,
-                                   upsw_array sorted, upsw_array indices, unsigned flags)
+                                   upsw_array indices, unsigned flags)
 {
     return sort(ctx, (sort_call){.keys_in = {"keys", keys},
-                                 .keys_out = optional("sorted", sorted),
+                                 .values_out = {"indices", indices},
+                                 .segments = &segments,
+                                 .flags = flags});
+}
+
+upsw_status upsw_segmented_sort_with_indices(upsw_context *ctx, upsw_segments segments,
+                                             upsw_array keys, upsw_array sorted, upsw_array indices,
+                                             unsigned flags)
+{
+    return sort(ctx, (sort_call){.keys_in = {"keys", keys},
+                                 .keys_out = {"sorted", sorted},
                                  .values_out = {"indices", indices},
                                  .segments = &segments,
                                  .flags = flags});

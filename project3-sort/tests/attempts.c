@@ -69,9 +69,9 @@ stable_order check_stable(test *t, attempt a)
 {
     placed p = place(t, a, "sort with indices");
     upsw_array indices = test_output(t, a.keys.count, UPSW_U32, a.skew);
-    CHECK_OK(t, a.segments
-                    ? upsw_segmented_argsort(t->ctx, p.segments, p.in, p.out, indices, a.flags)
-                    : upsw_sort_with_indices(t->ctx, p.in, p.out, indices, a.flags));
+    CHECK_OK(t, a.segments ? upsw_segmented_sort_with_indices(t->ctx, p.segments, p.in, p.out,
+                                                              indices, a.flags)
+                           : upsw_sort_with_indices(t->ctx, p.in, p.out, indices, a.flags));
     stable_order got = {test_download(t, p.out), test_download(t, indices)};
     judge(t, a, p, got);
     return got;
@@ -88,8 +88,7 @@ void check_argsort(test *t, attempt a, stable_order order, upsw_type index_type)
 {
     placed p = place(t, a, text_of("argsort into %s", upsw_type_name(index_type)).text);
     upsw_array indices = test_output(t, a.keys.count, index_type, a.skew);
-    CHECK_OK(t, a.segments ? upsw_segmented_argsort(t->ctx, p.segments, p.in, (upsw_array){0},
-                                                    indices, a.flags)
+    CHECK_OK(t, a.segments ? upsw_segmented_argsort(t->ctx, p.segments, p.in, indices, a.flags)
                            : upsw_argsort(t->ctx, p.in, indices, a.flags));
     upsw_array wanted = test_host(t, indices.count, index_type);
     for (size_t i = 0; i < wanted.count; i++)

@@ -8,7 +8,7 @@ static void known_answers(test *t)
     upsw_array keys = test_input(t, ITEMS(int32_t, 2, 1, 5, 3, 3), 0);
     upsw_segments segments = upsw_by_offsets(test_input(t, ITEMS(int32_t, 0, 2, 2, 5), 0));
     upsw_array sorted = test_output(t, 5, UPSW_I32, 0), indices = test_output(t, 5, UPSW_U8, 0);
-    CHECK_OK(t, upsw_segmented_argsort(t->ctx, segments, keys, sorted, indices, 0));
+    CHECK_OK(t, upsw_segmented_sort_with_indices(t->ctx, segments, keys, sorted, indices, 0));
     CHECK_SAME(t, sorted, ITEMS(int32_t, 1, 2, 3, 3, 5));
     CHECK_SAME(t, indices, ITEMS(uint8_t, 1, 0, 1, 2, 0));
 
@@ -137,7 +137,7 @@ static void bad_offsets(test *t)
         test_context(t, "offsets %s", ends_text(faults[i]).text);
         CHECK_OK(t, upsw_segmented_sort(t->ctx, segments, keys, out, 0));
         CHECK_REFUSED(t, upsw_wait(t->ctx));
-        CHECK_OK(t, upsw_segmented_argsort(t->ctx, segments, keys, none, out, 0));
+        CHECK_OK(t, upsw_segmented_argsort(t->ctx, segments, keys, out, 0));
         CHECK_REFUSED(t, upsw_wait(t->ctx));
         CHECK_OK(t, upsw_segmented_top(t->ctx, segments, 3, keys, top, none, 0));
         CHECK_REFUSED(t, upsw_wait(t->ctx));

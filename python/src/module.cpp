@@ -84,12 +84,6 @@ upsw_status select_masked(upsw_context *ctx, upsw_array mask, upsw_array in, ups
     return upsw_select(ctx, upsw_keep_masked(mask), in, out, kept);
 }
 
-upsw_status segmented_argsort(upsw_context *ctx, upsw_segments segments, upsw_array keys,
-                              upsw_array indices, unsigned flags)
-{
-    return upsw_segmented_argsort(ctx, segments, keys, {}, indices, flags);
-}
-
 void bind_context(nb::module_ &module)
 {
     using array = upsw_array;
@@ -111,8 +105,8 @@ void bind_context(nb::module_ &module)
         .def("nonzero_indices", by_rule(upsw_select_indices, upsw_keep_nonzero()))
         .def("gather_records", method(upsw_gather_records))
         .def("segmented_sort", method(upsw_segmented_sort))
-        .def("segmented_argsort", method(segmented_argsort))
-        .def("segmented_sort_with_indices", method(upsw_segmented_argsort))
+        .def("segmented_argsort", method(upsw_segmented_argsort))
+        .def("segmented_sort_with_indices", method(upsw_segmented_sort_with_indices))
         .def("segmented_top", method(upsw_segmented_top));
 }
 } // namespace
@@ -143,7 +137,7 @@ NB_MODULE(_native, module)
         .def(nb::init<context &, size_t, uint64_t, rule, rule, rule, float, float, float, bool>(),
              nb::keep_alive<1, 2>())
         .def("step", method(upsw_flock_step))
-        .def("read", method(upsw_flock_read))
-        .def("set", method(upsw_flock_set))
+        .def("get_state", method(upsw_flock_get_state))
+        .def("set_state", method(upsw_flock_set_state))
         .def("neighbours", method(upsw_flock_neighbours));
 }

@@ -84,7 +84,7 @@ class Flock:
         result = place.target(out, shape, "float32")
         with self._lock:
             place.follow_stream()
-            self._flock.read(place.export(result))
+            self._flock.get_state(place.export(result))
             self._wait_for_host_arrays()
         return place.deliver(result, out)
 
@@ -96,7 +96,7 @@ class Flock:
             raise ValueError(f"state has the shape {tuple(state.shape)}, but must have {shape}")
         with self._lock:
             place.follow_stream()
-            self._flock.set(place.export(state))
+            self._flock.set_state(place.export(state))
             place.context.wait()
 
     def neighbours(self) -> Any:

@@ -71,13 +71,14 @@ def segmented_scan(
     items = plan.prepare(place, items)
     result = place.target(out if plan.written == plan.result else None, items.shape, plan.written)
 
-    arrays = exported(place, by, marks), place.export(items), place.export(result)
+    segments = exported(place, by, marks)
+    arrays = place.export(items), place.export(result)
     flags = EXCLUSIVE if exclusive else 0
     if initial is None:
-        place.context.segmented_scan(*arrays, plan.op, flags)
+        place.context.segmented_scan(segments, *arrays, plan.op, flags)
     else:
         start = int(number(initial) != 0) if plan.result == "bool" else number(initial)
-        place.context.segmented_scan_from(start, *arrays, plan.op, flags)
+        place.context.segmented_scan_from(segments, start, *arrays, plan.op, flags)
     if by is By.offsets:
         place.context.wait()
     scanned: Array = place.deliver(plan.finish(place, result), out)

@@ -61,7 +61,7 @@ upsw_status upsw_segmented_scan(upsw_context *ctx, upsw_segments segments, upsw_
     return scan(ctx, NULL, segments, in, out, op, flags);
 }
 
-upsw_status upsw_segmented_scan_from(upsw_context *ctx, upsw_scalar initial, upsw_segments segments,
+upsw_status upsw_segmented_scan_from(upsw_context *ctx, upsw_segments segments, upsw_scalar initial,
                                      upsw_array in, upsw_array out, upsw_op op, unsigned flags)
 {
     return scan(ctx, &initial, segments, in, out, op, flags);

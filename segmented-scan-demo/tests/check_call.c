@@ -22,7 +22,7 @@ static void check_scan(test *t, inputs host, inputs placed, upsw_type type, segm
     upsw_array out = call.in_place ? in : test_output(t, in.count, type, call.out_skew);
     reference_segmented_scan(call.initial, host.segments, host.items, wanted, call.op, flags);
     if (call.initial)
-        CHECK_OK(t, upsw_segmented_scan_from(t->ctx, *call.initial, placed.segments, in, out,
+        CHECK_OK(t, upsw_segmented_scan_from(t->ctx, placed.segments, *call.initial, in, out,
                                              call.op, flags));
     else
         CHECK_OK(t, upsw_segmented_scan(t->ctx, placed.segments, in, out, call.op, flags));

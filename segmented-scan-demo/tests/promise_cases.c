@@ -63,7 +63,7 @@ static workload make_scan_by_offsets(size_t count, uint64_t seed)
 
 static upsw_status scan_by_offsets(const problem *p)
 {
-    return upsw_segmented_scan_from(p->ctx, upsw_int(0), upsw_by_offsets(p->second_in), p->in,
+    return upsw_segmented_scan_from(p->ctx, upsw_by_offsets(p->second_in), upsw_int(0), p->in,
                                     p->out, UPSW_SUM, 0);
 }
 

@@ -65,7 +65,7 @@ static void bad_scans(test *t)
     CHECK_REFUSED(t, upsw_segmented_scan(ctx, rows, in, wide, UPSW_MIN, 0));
     CHECK_REFUSED(t, upsw_segmented_scan(ctx, rows, in, upsw_slice(o.room, 11, 10), UPSW_SUM, 0));
     CHECK_REFUSED(t, upsw_segmented_scan(ctx, upsw_by_keys(in), in, in, UPSW_SUM, 0));
-    CHECK_REFUSED(t, upsw_segmented_scan_from(ctx, upsw_real(0.5), rows, in, out, UPSW_SUM, 0));
+    CHECK_REFUSED(t, upsw_segmented_scan_from(ctx, rows, upsw_real(0.5), in, out, UPSW_SUM, 0));
     CHECK(t, test_untouched(t, o.room));
     CHECK_OK(t, upsw_segmented_scan(ctx, upsw_by_keys(in), in, o.keys_out, UPSW_SUM, 0));
 }

@@ -16,7 +16,7 @@ static void known_answers(test *t)
     CHECK_OK(t, upsw_segmented_scan(ctx, lists, in, out, UPSW_SUM, 0));
     CHECK_SAME(t, out, ITEMS(int32_t, 1, 3, 3, 7, 12));
     CHECK_OK(t,
-             upsw_segmented_scan_from(ctx, upsw_int(9), lists, in, out, UPSW_SUM, UPSW_EXCLUSIVE));
+             upsw_segmented_scan_from(ctx, lists, upsw_int(9), in, out, UPSW_SUM, UPSW_EXCLUSIVE));
     CHECK_SAME(t, out, ITEMS(int32_t, 9, 10, 9, 12, 16));
     CHECK_OK(t, upsw_segmented_reduce(ctx, lists, in, three, UPSW_MIN));
     CHECK_SAME(t, three, ITEMS(int32_t, 1, INT32_MAX, 3));

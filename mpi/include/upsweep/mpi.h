@@ -25,7 +25,7 @@ typedef struct {
 
 /* The ranks' backends may differ. A rank that could not make a context passes NULL, and the call
  * then fails on all. */
-UPSW_API upsw_status upsw_mpi_create(upsw_mpi_group **group, upsw_context *ctx, MPI_Comm comm);
+UPSW_API upsw_status upsw_mpi_create(upsw_context *ctx, upsw_mpi_group **group, MPI_Comm comm);
 
 /* Destroy each group on every rank, before its context and before MPI_Finalize. */
 UPSW_API void upsw_mpi_destroy(upsw_mpi_group *group);

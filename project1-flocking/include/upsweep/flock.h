@@ -60,12 +60,12 @@ UPSW_API size_t upsw_flock_count(const upsw_flock *flock);
  * and can be captured in a graph; or in host memory, and the call then waits. */
 
 UPSW_API upsw_status upsw_flock_step(upsw_flock *flock, size_t steps);
-UPSW_API upsw_status upsw_flock_read(upsw_flock *flock, upsw_array state);
+UPSW_API upsw_status upsw_flock_get_state(upsw_flock *flock, upsw_array state);
 
 /* Positions must lie in the box or on its walls, and velocities between -10^9 and 10^9. Otherwise
  * the flock stays as it was, and the error names the first bad boid. For a state in GPU memory,
  * that error comes from the next upsw_wait. */
-UPSW_API upsw_status upsw_flock_set(upsw_flock *flock, upsw_array state);
+UPSW_API upsw_status upsw_flock_set_state(upsw_flock *flock, upsw_array state);
 
 /* A u32 for each boid: how many others are now nearer to it than the largest of the radii. */
 UPSW_API upsw_status upsw_flock_neighbours(upsw_flock *flock, upsw_array counts);

@@ -46,12 +46,14 @@ UPSW_API upsw_status upsw_merge(upsw_context *ctx, upsw_array first, upsw_array 
 UPSW_API upsw_status upsw_sort_host(upsw_context *ctx, upsw_array host_items, unsigned flags);
 
 /* These work on each segment, given by offsets or by rows. Indices count from their segment's
- * start. In upsw_segmented_argsort, `sorted` may be empty. */
+ * start. */
 UPSW_API upsw_status upsw_segmented_sort(upsw_context *ctx, upsw_segments segments, upsw_array in,
                                          upsw_array out, unsigned flags);
 UPSW_API upsw_status upsw_segmented_argsort(upsw_context *ctx, upsw_segments segments,
-                                            upsw_array keys, upsw_array sorted, upsw_array indices,
-                                            unsigned flags);
+                                            upsw_array keys, upsw_array indices, unsigned flags);
+UPSW_API upsw_status upsw_segmented_sort_with_indices(upsw_context *ctx, upsw_segments segments,
+                                                      upsw_array keys, upsw_array sorted,
+                                                      upsw_array indices, unsigned flags);
 
 /* `top` has k places for each segment, and so has `indices` unless it is empty. A segment of fewer
  * than k keys leaves the rest of its places unwritten. */

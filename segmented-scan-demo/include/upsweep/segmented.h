@@ -16,8 +16,8 @@ UPSW_API upsw_status upsw_segmented_scan(upsw_context *ctx, upsw_segments segmen
                                          upsw_array out, upsw_op op, unsigned flags);
 
 /* The same, with `initial` before the first item of every segment. */
-UPSW_API upsw_status upsw_segmented_scan_from(upsw_context *ctx, upsw_scalar initial,
-                                              upsw_segments segments, upsw_array in, upsw_array out,
+UPSW_API upsw_status upsw_segmented_scan_from(upsw_context *ctx, upsw_segments segments,
+                                              upsw_scalar initial, upsw_array in, upsw_array out,
                                               upsw_op op, unsigned flags);
 
 /* upsw_reduce of each segment, given by offsets or by rows. `out` has an item for each segment, and
