@@ -53,6 +53,14 @@ upsw_status upsw_check_count(upsw_context *ctx, const char *name, upsw_array arr
     return UPSW_OK;
 }
 
+upsw_status upsw_check_room(upsw_context *ctx, const char *name, upsw_array array, size_t count)
+{
+    if (array.count < count)
+        return UPSW_REFUSE(ctx, "%s has %zu items, but needs room for all %zu", name, array.count,
+                           count);
+    return UPSW_OK;
+}
+
 upsw_status upsw_check_index_type(upsw_context *ctx, const char *name, upsw_array indices,
                                   size_t count)
 {
@@ -86,6 +94,16 @@ upsw_status upsw_check_scalar(upsw_context *ctx, const char *name, upsw_scalar *
     if (!upsw_convert(value, type))
         return UPSW_REFUSE(ctx, "%s is not a number that %s can hold", name, upsw_type_name(type));
     return UPSW_OK;
+}
+
+upsw_status upsw_check_initial(upsw_context *ctx, const upsw_scalar *initial, upsw_op op,
+                               unsigned flags, upsw_type type, upsw_scalar *start)
+{
+    *start = initial ? *initial : upsw_identity(op, type);
+    /* An inclusive scan starts with the first item itself, but 0.0 + -0.0 would lose its sign. */
+    if (!initial && !(flags & UPSW_EXCLUSIVE) && op == UPSW_SUM && upsw_is_float(type))
+        *start = upsw_real(-0.0);
+    return upsw_check_scalar(ctx, "initial", start, type);
 }
 
 static bool overlap(upsw_array a, upsw_array b)

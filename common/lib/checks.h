@@ -19,6 +19,7 @@ upsw_status upsw_check_array(upsw_context *ctx, const char *name, upsw_array arr
 
 upsw_status upsw_check_type(upsw_context *ctx, const char *name, upsw_array array, upsw_type type);
 upsw_status upsw_check_count(upsw_context *ctx, const char *name, upsw_array array, size_t count);
+upsw_status upsw_check_room(upsw_context *ctx, const char *name, upsw_array array, size_t count);
 
 /* An integer type that can hold the index of each of `count` items. */
 upsw_status upsw_check_index_type(upsw_context *ctx, const char *name, upsw_array indices,
@@ -30,6 +31,10 @@ upsw_status upsw_check_op(upsw_context *ctx, upsw_op op, upsw_array in, upsw_arr
 /* Converts `*value` to `type`, as upsw_convert does. */
 upsw_status upsw_check_scalar(upsw_context *ctx, const char *name, upsw_scalar *value,
                               upsw_type type);
+
+/* Sets `*start` to what comes before a scan's first item, as a `type`. `initial` may be NULL. */
+upsw_status upsw_check_initial(upsw_context *ctx, const upsw_scalar *initial, upsw_op op,
+                               unsigned flags, upsw_type type, upsw_scalar *start);
 
 /* The views share no byte. The second check also accepts views of one type that start together.
  * `names` is a phrase such as "in and out". */

@@ -88,8 +88,7 @@ static void *start_of(const upsw_pool *pool)
 
 static upsw_status grow(upsw_context *ctx, upsw_pool **pools, size_t bytes)
 {
-    /* The old memory goes first, to make room; but a graph that holds its address still needs it.
-     */
+    /* The old memory goes first, to make room, unless a graph holds its address. */
     if (*pools && !(*pools)->captured && !ctx->table->capturing(ctx)) {
         UPSW_TRY(ctx->table->wait(ctx));
         drop_newest(ctx, pools);

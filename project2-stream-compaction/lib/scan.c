@@ -22,12 +22,8 @@ static upsw_status scan(upsw_context *ctx, const upsw_scalar *initial, upsw_arra
         UPSW_TRY(upsw_check_count(ctx, "out", out, in.count));
     UPSW_TRY(upsw_check_same_or_apart(ctx, "in and out", in, out));
 
-    scan_job job = {in, out, op, exclusive ? SCAN_EXCLUSIVE : SCAN_INCLUSIVE,
-                    initial ? *initial : upsw_identity(op, out.type)};
-    UPSW_TRY(upsw_check_scalar(ctx, "initial", &job.initial, out.type));
-    /* An inclusive scan starts with in[0] itself, but 0.0 + -0.0 would lose its sign. */
-    if (!initial && !exclusive && op == UPSW_SUM && upsw_is_float(out.type))
-        job.initial = upsw_real(-0.0);
+    scan_job job = {in, out, op, exclusive ? SCAN_EXCLUSIVE : SCAN_INCLUSIVE};
+    UPSW_TRY(upsw_check_initial(ctx, initial, op, flags, out.type, &job.initial));
     return out.count ? UPSW_DISPATCH(upsw_scan, ctx, &job) : UPSW_OK;
 }
 

@@ -87,9 +87,7 @@ static upsw_status prepare(upsw_context *ctx, upsw_rule rule, select_job *job)
     UPSW_TRY(upsw_check_array(ctx, "in", job->in));
     UPSW_TRY(upsw_check_array(ctx, output, job->out));
     UPSW_TRY(upsw_check_array(ctx, "kept", kept));
-    if (job->out.count < job->in.count)
-        return UPSW_REFUSE(ctx, "%s has %zu items, but needs room for all %zu", output,
-                           job->out.count, job->in.count);
+    UPSW_TRY(upsw_check_room(ctx, output, job->out, job->in.count));
     UPSW_TRY(job->writes_indices ? upsw_check_index_type(ctx, output, job->out, job->in.count)
                                  : upsw_check_type(ctx, output, job->out, job->in.type));
     UPSW_TRY(upsw_check_apart(ctx, "in and kept", job->in, kept));

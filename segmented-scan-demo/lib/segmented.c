@@ -33,7 +33,7 @@ static upsw_status run(upsw_context *ctx, const segmented_job *job)
     return upsw_inspect_offsets(ctx, upsw_offsets_of(job->segments, job->in.count));
 }
 
-static upsw_status scan(upsw_context *ctx, const upsw_scalar *initial, upsw_segments segments,
+static upsw_status scan(upsw_context *ctx, upsw_segments segments, const upsw_scalar *initial,
                         upsw_array in, upsw_array out, upsw_op op, unsigned flags)
 {
     UPSW_TRY(check_operands(ctx, segments, in, out, op));
@@ -41,30 +41,22 @@ static upsw_status scan(upsw_context *ctx, const upsw_scalar *initial, upsw_segm
     UPSW_TRY(upsw_check_count(ctx, "out", out, in.count));
     UPSW_TRY(upsw_check_same_or_apart(ctx, "in and out", in, out));
 
-    bool exclusive = flags & UPSW_EXCLUSIVE;
-    segmented_job job = {segments,
-                         in,
-                         out,
-                         op,
-                         .kind = exclusive ? SEGMENTED_EXCLUSIVE : SEGMENTED_INCLUSIVE,
-                         .initial = initial ? *initial : upsw_identity(op, out.type)};
-    UPSW_TRY(upsw_check_scalar(ctx, "initial", &job.initial, out.type));
-    /* An inclusive scan starts with the head itself, but 0.0 + -0.0 would lose its sign. */
-    if (!initial && !exclusive && op == UPSW_SUM && upsw_is_float(out.type))
-        job.initial = upsw_real(-0.0);
+    segmented_kind kind = flags & UPSW_EXCLUSIVE ? SEGMENTED_EXCLUSIVE : SEGMENTED_INCLUSIVE;
+    segmented_job job = {segments, in, out, op, kind};
+    UPSW_TRY(upsw_check_initial(ctx, initial, op, flags, out.type, &job.initial));
     return run(ctx, &job);
 }
 
 upsw_status upsw_segmented_scan(upsw_context *ctx, upsw_segments segments, upsw_array in,
                                 upsw_array out, upsw_op op, unsigned flags)
 {
-    return scan(ctx, NULL, segments, in, out, op, flags);
+    return scan(ctx, segments, NULL, in, out, op, flags);
 }
 
 upsw_status upsw_segmented_scan_from(upsw_context *ctx, upsw_segments segments, upsw_scalar initial,
                                      upsw_array in, upsw_array out, upsw_op op, unsigned flags)
 {
-    return scan(ctx, &initial, segments, in, out, op, flags);
+    return scan(ctx, segments, &initial, in, out, op, flags);
 }
 
 static segmented_job totals_job(upsw_segments segments, upsw_array in, upsw_array out, upsw_op op)
@@ -85,14 +77,6 @@ upsw_status upsw_segmented_reduce(upsw_context *ctx, upsw_segments segments, ups
     return run(ctx, &job);
 }
 
-static upsw_status check_room(upsw_context *ctx, const char *name, upsw_array output, size_t count)
-{
-    if (output.count < count)
-        return UPSW_REFUSE(ctx, "%s has %zu items, but needs room for all %zu", name, output.count,
-                           count);
-    return UPSW_OK;
-}
-
 /* Ends the checks of a job by keys or heads, whose other arrays are well formed, and runs it. */
 static upsw_status run_counted(upsw_context *ctx, segmented_job job, const char *out_name,
                                upsw_array keys_out, uint64_t *count)
@@ -100,11 +84,11 @@ static upsw_status run_counted(upsw_context *ctx, segmented_job job, const char 
     upsw_array marks = job.segments.array, counter = UPSW_ARRAY(count, 1);
     upsw_array in = job.in.data ? job.in : marks;
     UPSW_TRY(upsw_check_array(ctx, "count", counter));
-    UPSW_TRY(check_room(ctx, out_name, job.out, marks.count));
+    UPSW_TRY(upsw_check_room(ctx, out_name, job.out, marks.count));
     if (keys_out.count > 0) {
         UPSW_TRY(upsw_check_array(ctx, "keys_out", keys_out));
         UPSW_TRY(upsw_check_type(ctx, "keys_out", keys_out, marks.type));
-        UPSW_TRY(check_room(ctx, "keys_out", keys_out, marks.count));
+        UPSW_TRY(upsw_check_room(ctx, "keys_out", keys_out, marks.count));
         job.keys_out = keys_out.data;
     }
 

@@ -16,8 +16,7 @@ typedef struct {
     upsw_array in, out;
     upsw_op op;
     segmented_kind kind;
-    upsw_scalar
-        initial; /* of out's kind; it comes before each segment, and is an empty one's total */
+    upsw_scalar initial; /* of out's kind; it starts each segment, and is an empty one's total */
 
     /* For the totals of keys or heads. */
     void *keys_out; /* may be NULL */

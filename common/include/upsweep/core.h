@@ -101,7 +101,8 @@ typedef struct upsw_context upsw_context;
 UPSW_API upsw_status upsw_create(upsw_context **ctx, upsw_backend backend);
 UPSW_API upsw_status upsw_create_with(upsw_context **ctx, const upsw_options *options);
 
-/* Waits for the context's work and frees its scratch, which graphs captured from it use. */
+/* Waits for the context's work and frees its scratch, which graphs captured from it use. On the GPU
+ * it waits for the whole device, so no thread may be capturing a graph. */
 UPSW_API void upsw_destroy(upsw_context *ctx);
 
 /* UPSW_CPU or UPSW_CUDA: the one that the context took. */
