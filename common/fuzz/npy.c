@@ -17,7 +17,7 @@ static void check_round_trip(const file_array *array)
 
     file_array again;
     io_error error;
-    bool good = parse_npy((span){bytes, length}, &again, &error);
+    bool good = parse_npy((span){bytes, length}, &(read_options){0}, &again, &error);
     assert(good && again.items.type == array->items.type);
     assert(again.items.count == array->items.count);
     assert(memcmp(again.items.data, array->items.data, upsw_bytes(array->items)) == 0);
@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     file_array array;
     io_error error = {0};
-    if (!parse_npy((span){(const char *)bytes, length}, &array, &error)) {
+    if (!parse_npy((span){(const char *)bytes, length}, &(read_options){0}, &array, &error)) {
         assert(error.cause[0] && !error.out_of_memory && !array.items.data);
         return 0;
     }

@@ -1,6 +1,7 @@
 /* Joins the command line, the readers and writers of io/, and a context. */
 #include "files.h"
 
+#include "arrays.h"
 #include "common/io/array_file.h"
 #include "common/io/memory_limit.h"
 
@@ -11,6 +12,13 @@
 static const char *input_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+/* The CPU backend works on the items where they were read, and its results are written from where
+ * they lie. */
+static bool on_cpu(const file_job *job)
+{
+    return upsw_backend_of(job->ctx) == UPSW_CPU;
 }
 
 static file_array read_or_quit(const char *path, read_options options, bool options_apply)
@@ -45,18 +53,60 @@ static read_options input_options(const arguments *args)
     return options;
 }
 
-file_job start_file_job(const arguments *args)
+/* The context opens only here, so that a bad header is refused without waiting for a GPU. */
+static void open_with_room(void *user, size_t count, upsw_type type)
 {
-    /* The file comes first, so that a bad one is refused without waiting for a GPU to start. */
-    limit_memory();
-    file_array file = read_or_quit(args->operands[0], input_options(args), true);
+    file_job *job = user;
     lift_memory_limit(); /* a GPU's driver may reserve addresses that it never fills */
-    file_job job = {.args = args, .ctx = open_context(args), .runs = file.runs};
-    if (upsw_backend_of(job.ctx) == UPSW_CPU)
+    job->ctx = open_context(job->args);
+    if (on_cpu(job))
         limit_memory();
-    job.input = job_upload(&job, file.items);
-    free(file.items.data);
+
+    size_t bytes = count * (upsw_type_size(type) + (job->extra ? job->extra(job->args, type) : 0));
+    upsw_array trial;
+    upsw_status status = upsw_alloc(job->ctx, &trial, bytes, UPSW_U8);
+    if (status == UPSW_OUT_OF_MEMORY)
+        quit(EXIT_FAILED, "%s: needs %zu bytes for this command, which do not fit in %smemory",
+             input_name(job->args->operands[0]), bytes, on_cpu(job) ? "" : "GPU ");
+    must(job->ctx, status);
+    upsw_free(job->ctx, trial);
+    limit_memory();
+}
+
+file_job start_file_job(const arguments *args, extra_bytes *extra)
+{
+    file_job job = {.args = args, .extra = extra};
+    read_options options = input_options(args);
+    options.announce = open_with_room;
+    options.user = &job;
+    limit_memory();
+    file_array file = read_or_quit(args->operands[0], options, true);
+    job.runs = file.runs;
+    job.input = file.items;
+    if (!on_cpu(&job)) {
+        lift_memory_limit();
+        job.input = job_upload(&job, file.items);
+        free(file.items.data);
+    }
     return job;
+}
+
+upsw_type result_type(const arguments *args, upsw_type type)
+{
+    bool widens = option_choice(args, "op") == UPSW_SUM && !upsw_is_float(type);
+    return widens ? upsw_widened(type) : type;
+}
+
+upsw_array scan_output(file_job *job)
+{
+    upsw_type type = result_type(job->args, job->input.type);
+    return type == job->input.type ? job->input : job_allocate(job, job->input.count, type);
+}
+
+size_t scan_extra(const arguments *args, upsw_type type)
+{
+    upsw_type result = result_type(args, type);
+    return result == type ? 0 : upsw_type_size(result);
 }
 
 upsw_array job_allocate(file_job *job, size_t count, upsw_type type)
@@ -73,6 +123,13 @@ upsw_array job_upload(file_job *job, upsw_array host_items)
     upsw_array array = job_allocate(job, host_items.count, host_items.type);
     must(job->ctx, upsw_copy(job->ctx, host_items, array));
     return array;
+}
+
+upsw_array counted_part(file_job *job, upsw_array array, upsw_array counter)
+{
+    uint64_t count = 0;
+    must(job->ctx, upsw_copy(job->ctx, counter, UPSW_ARRAY(&count, 1)));
+    return upsw_slice(array, 0, count);
 }
 
 upsw_array read_option_file(const file_job *job, const char *option_name, upsw_type raw_type)
@@ -105,6 +162,8 @@ void release_file_job(file_job *job)
 {
     while (job->owned_count > 0)
         upsw_free(job->ctx, job->owned[--job->owned_count]);
+    if (on_cpu(job))
+        free(job->input.data);
     upsw_destroy(job->ctx);
     free(job->runs.heads);
     free(job->runs.keys);
@@ -113,16 +172,13 @@ void release_file_job(file_job *job)
 int finish_file_job(file_job *job, upsw_array result)
 {
     const char *path = option_text(job->args, "output");
-    file_array host = {0};
-    io_error error;
     must(job->ctx, upsw_wait(job->ctx));
-    bool good = allocate_items(&host, result.count, result.type, &error);
-    if (good) {
-        must(job->ctx, upsw_copy(job->ctx, result, host.items));
-        good = write_array(path ? path : "-", host.items, host.shape, &error);
-    }
+    upsw_array host = on_cpu(job) ? result : download(job->ctx, result);
+    io_error error;
+    bool good = write_array(path ? path : "-", host, flat_shape(host.count), &error);
 
-    free(host.items.data);
+    if (!on_cpu(job))
+        free(host.data);
     release_file_job(job);
     if (!good)
         quit(EXIT_FAILED, "%s: %s", path ? path : "standard output", error.cause);

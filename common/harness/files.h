@@ -5,7 +5,7 @@
 #include "common/io/array.h"
 #include "program.h"
 
-/* The options that a file job reads, for a command's table. Types are in upsw_type's order. */
+/* For a command's table. The choices are in the order of upsw_type and of upsw_op. */
 // clang-format off
 #define FILE_OPTIONS                                                                               \
     {"output", "OUTPUT", "write a .npy, raw .bin or text file, not standard output", 'o'},         \
@@ -13,12 +13,17 @@
     {"column", "NAME|NUMBER", "the column of a table; the first is 1"},                            \
     {"missing", "error|skip", "what to do about a cell that is no number"},                        \
     {"decimal", "point|comma", "the decimal mark, where the text leaves it in doubt"}
+#define OP_OPTION {"op", "sum|product|min|max", "how to combine items (sum)"}
 // clang-format on
 
 enum { MOST_JOB_ARRAYS = 8 };
 
+/* The least backend memory that a command takes for each item of its input, besides the item. */
+typedef size_t extra_bytes(const arguments *args, upsw_type type);
+
 typedef struct {
     const arguments *args;
+    extra_bytes *extra;
     upsw_context *ctx;
     upsw_array input; /* on the backend; a command may work in place */
     key_runs runs;    /* on the host, if the command was given --key-column */
@@ -26,12 +31,23 @@ typedef struct {
     int owned_count;
 } file_job;
 
-/* Reads the first operand onto the backend that --backend asks for. */
-file_job start_file_job(const arguments *args);
+/* Reads the first operand onto the backend that --backend asks for. If the backend has no room
+ * for it and its `extra`, which may be NULL, it is refused before its items are read. */
+file_job start_file_job(const arguments *args, extra_bytes *extra);
+
+/* The type of --op's results. Integer sums are 64 bits wide, so that small integers do not wrap. */
+upsw_type result_type(const arguments *args, upsw_type type);
+
+/* Where a scan writes: over the input, unless its results are wider. And the extra for that. */
+upsw_array scan_output(file_job *job);
+size_t scan_extra(const arguments *args, upsw_type type);
 
 /* Backend arrays that last until finish_file_job. */
 upsw_array job_allocate(file_job *job, size_t count, upsw_type type);
 upsw_array job_upload(file_job *job, upsw_array host_items);
+
+/* The start of `array`, up to the count that a call has left in the backend's `counter`. */
+upsw_array counted_part(file_job *job, upsw_array array, upsw_array counter);
 
 /* Reads the file that an option such as "mask" names, into host memory that the caller frees.
  * FILE_OPTIONS do not apply to it: it has one column without gaps, and a .bin holds `raw_type`. */

@@ -27,8 +27,11 @@ bool io_fail_for_memory(io_error *error, size_t bytes)
     return false;
 }
 
-bool allocate_items(file_array *array, size_t count, upsw_type type, io_error *error)
+bool allocate_items(const read_options *options, file_array *array, size_t count, upsw_type type,
+                    io_error *error)
 {
+    if (options->announce)
+        options->announce(options->user, count, type);
     size_t bytes = count * upsw_type_size(type);
     array->items = upsw_view(malloc(bytes ? bytes : 1), count, type);
     array->shape = flat_shape(count);

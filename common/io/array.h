@@ -18,6 +18,10 @@ typedef struct {
     char decimal_mark;  /* '.' or ',', or 0 to tell from the numbers */
     bool skip_missing;
     const char *key_column; /* another column, whose runs of equal cells are wanted too */
+
+    /* Unless NULL, it is called once the items' count and type are known, before any is stored. */
+    void (*announce)(void *user, size_t count, upsw_type type);
+    void *user;
 } read_options;
 
 enum { MOST_DIMENSIONS = 64 }; /* as in NumPy */
@@ -53,8 +57,9 @@ __attribute__((format(printf, 3, 4))) bool io_fail(io_error *error, const char *
                                                    const char *format, ...);
 bool io_fail_for_memory(io_error *error, size_t bytes);
 
-/* Gives `array` room for `count` items, in one dimension. */
-bool allocate_items(file_array *array, size_t count, upsw_type type, io_error *error);
+/* Announces `count` items, and gives `array` room for them, in one dimension. */
+bool allocate_items(const read_options *options, file_array *array, size_t count, upsw_type type,
+                    io_error *error);
 
 static inline array_shape flat_shape(size_t count)
 {

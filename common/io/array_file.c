@@ -71,7 +71,7 @@ static bool parse_raw(span file, const read_options *options, file_array *array,
         return io_fail(error, NULL,
                        "is cut short or is not %s: its %zu bytes are no multiple of %zu",
                        upsw_type_name(options->type), file.length, size);
-    if (!allocate_items(array, file.length / size, options->type, error))
+    if (!allocate_items(options, array, file.length / size, options->type, error))
         return false;
     memcpy(array->items.data, file.start, file.length);
     return true;
@@ -89,18 +89,7 @@ static bool parse_file(const char *path, span file, const read_options *options,
         return io_fail(error, "leave out --column", "is not text, and is read whole");
     if (options->key_column)
         return io_fail(error, "give the keys with --keys", "is not text, and has no key column");
-    if (!is_npy)
-        return parse_raw(file, options, array, error);
-
-    if (!parse_npy(file, array, error))
-        return false;
-    if (!options->has_type || options->type == array->items.type)
-        return true;
-    io_fail(error, "leave out --type", "holds %s, not %s", upsw_type_name(array->items.type),
-            upsw_type_name(options->type));
-    free(array->items.data);
-    *array = (file_array){0};
-    return false;
+    return is_npy ? parse_npy(file, options, array, error) : parse_raw(file, options, array, error);
 }
 
 bool read_array(const char *path, const read_options *options, file_array *array, io_error *error)

@@ -143,7 +143,7 @@ static void reverse_each_item(upsw_array items)
     }
 }
 
-bool parse_npy(span file, file_array *array, io_error *error)
+bool parse_npy(span file, const read_options *options, file_array *array, io_error *error)
 {
     *array = (file_array){0};
     span text = file, items = file;
@@ -158,7 +158,10 @@ bool parse_npy(span file, file_array *array, io_error *error)
     if (bytes < items.length)
         return io_fail(error, NULL, "holds %zu bytes after its array; save one array a file",
                        items.length - bytes);
-    if (!allocate_items(array, bytes / upsw_type_size(header.type), header.type, error))
+    if (options->has_type && options->type != header.type)
+        return io_fail(error, "leave out --type", "holds %s, not %s", upsw_type_name(header.type),
+                       upsw_type_name(options->type));
+    if (!allocate_items(options, array, bytes / upsw_type_size(header.type), header.type, error))
         return false;
 
     array->shape = header.shape;

@@ -270,7 +270,7 @@ bool parse_text(span text, const read_options *options, file_array *array, io_er
                           .table = find_table(without_byte_order_mark(text), options),
                           .decimal_mark = options->decimal_mark};
     if (!choose_cells(&reader) || !survey(&reader) ||
-        !allocate_items(array, reader.count, choose_type(&reader), error))
+        !allocate_items(options, array, reader.count, choose_type(&reader), error))
         return false;
     array->heading_line = reader.table.heading_line;
     array->skipped = reader.skipped;

@@ -27,7 +27,7 @@ static array_shape reads(test *t, span file, upsw_array wanted)
 {
     file_array array;
     io_error error;
-    if (CHECK(t, parse_npy(file, &array, &error)))
+    if (CHECK(t, parse_npy(file, &(read_options){0}, &array, &error)))
         CHECK_SAME(t, array.items, wanted);
     free(array.items.data);
     return array.shape;
@@ -37,7 +37,7 @@ static void refuses(test *t, span file, const char *words)
 {
     file_array array;
     io_error error;
-    CHECK(t, !parse_npy(file, &array, &error) && strstr(error.cause, words));
+    CHECK(t, !parse_npy(file, &(read_options){0}, &array, &error) && strstr(error.cause, words));
     free(array.items.data);
 }
 

@@ -6,21 +6,12 @@
 #include <upsweep/scan.h>
 #include <upsweep/select.h>
 
-#define OPERATORS "sum|product|min|max" /* in upsw_op's order */
-
-/* Integer sums come out 64 bits wide, so that a file of small integers does not wrap. */
-static upsw_type result_type(upsw_type type, upsw_op op)
-{
-    return op == UPSW_SUM && !upsw_is_float(type) ? upsw_widened(type) : type;
-}
-
 static int run_scan(const arguments *args)
 {
     upsw_op op = (upsw_op)option_choice(args, "op");
     unsigned flags = option_text(args, "exclusive") ? UPSW_EXCLUSIVE : 0;
-    file_job job = start_file_job(args);
-    upsw_type type = result_type(job.input.type, op);
-    upsw_array out = type == job.input.type ? job.input : job_allocate(&job, job.input.count, type);
+    file_job job = start_file_job(args, scan_extra);
+    upsw_array out = scan_output(&job);
     must(job.ctx, upsw_scan(job.ctx, job.input, out, op, flags));
     return finish_file_job(&job, out);
 }
@@ -28,8 +19,8 @@ static int run_scan(const arguments *args)
 static int run_reduce(const arguments *args)
 {
     upsw_op op = (upsw_op)option_choice(args, "op");
-    file_job job = start_file_job(args);
-    upsw_array total = job_allocate(&job, 1, result_type(job.input.type, op));
+    file_job job = start_file_job(args, NULL);
+    upsw_array total = job_allocate(&job, 1, result_type(args, job.input.type));
     must(job.ctx, upsw_reduce(job.ctx, job.input, total, op));
     return finish_file_job(&job, total);
 }
@@ -38,15 +29,13 @@ static int run_reduce(const arguments *args)
 static upsw_array select_items(file_job *job, upsw_rule rule)
 {
     upsw_array counter = job_allocate(job, 1, UPSW_U64);
-    uint64_t kept = 0;
     must(job->ctx, upsw_select(job->ctx, rule, job->input, job->input, counter.data));
-    must(job->ctx, upsw_copy(job->ctx, counter, UPSW_ARRAY(&kept, 1)));
-    return upsw_slice(job->input, 0, kept);
+    return counted_part(job, job->input, counter);
 }
 
 static int run_compact(const arguments *args)
 {
-    file_job job = start_file_job(args);
+    file_job job = start_file_job(args, NULL);
     upsw_rule rule = option_text(args, "mask") ? upsw_keep_masked(upload_flags(&job, "mask"))
                                                : upsw_keep_nonzero();
     return finish_file_job(&job, select_items(&job, rule));
@@ -54,7 +43,7 @@ static int run_compact(const arguments *args)
 
 static int run_unique(const arguments *args)
 {
-    file_job job = start_file_job(args);
+    file_job job = start_file_job(args, NULL);
     return finish_file_job(&job, select_items(&job, upsw_keep_unique()));
 }
 
@@ -64,7 +53,7 @@ const command scan_command = {
     .summary = "Writes the running totals of a .npy, .bin or text file; - is standard input.",
     .run = run_scan,
     .options = {{"exclusive", NULL, "stop each total before its own item"},
-                {"op", OPERATORS, "how to combine items; sum unless given"},
+                OP_OPTION,
                 FILE_OPTIONS},
 };
 
@@ -90,5 +79,5 @@ const command reduce_command = {
     .operands = "INPUT",
     .summary = "Combines all the items into one number.",
     .run = run_reduce,
-    .options = {{"op", OPERATORS, "how to combine items; sum unless given"}, FILE_OPTIONS},
+    .options = {OP_OPTION, FILE_OPTIONS},
 };

@@ -96,7 +96,8 @@ check_outputs() {
 check_limits() {
     local -x ASAN_OPTIONS=${ASAN_OPTIONS:-}:allocator_may_return_null=1
     truncate -s 4T holes.bin # which take no room on the disk
-    expect_error 1 'holes.bin: needs 4398046511104 bytes' run scan holes.bin --type u8 -o old.txt
+    expect_error 1 'holes.bin: needs 4398046511104 bytes' run reduce holes.bin --type u8 -o old.txt
+    expect_error 1 'holes.bin: needs 39582418599936 bytes' run scan holes.bin --type u8 -o old.txt
     cp kept.npy holes.npy && truncate -s 4T holes.npy
     expect_error 2 'bytes after its array' run scan - -o old.txt <holes.npy
     expect_output '42' cat old.txt

@@ -10,16 +10,33 @@ static unsigned direction(const arguments *args)
     return option_text(args, "descending") ? UPSW_DESCENDING : 0;
 }
 
+/* A sort's scratch is a second copy of the keys. */
+static size_t sort_extra(const arguments *args, upsw_type type)
+{
+    return upsw_type_size(type);
+}
+
+/* Keys that must stay as they are take turns between two copies in the scratch. */
+static size_t top_extra(const arguments *args, upsw_type type)
+{
+    return 2 * upsw_type_size(type);
+}
+
+static size_t argsort_extra(const arguments *args, upsw_type type)
+{
+    return top_extra(args, type) + 2 * sizeof(int64_t); /* the indices, and their second copy */
+}
+
 static int run_sort(const arguments *args)
 {
-    file_job job = start_file_job(args);
+    file_job job = start_file_job(args, sort_extra);
     must(job.ctx, upsw_sort(job.ctx, job.input, job.input, direction(args)));
     return finish_file_job(&job, job.input);
 }
 
 static int run_argsort(const arguments *args)
 {
-    file_job job = start_file_job(args);
+    file_job job = start_file_job(args, argsort_extra);
     upsw_array indices = job_allocate(&job, job.input.count, UPSW_I64); /* as NumPy's are */
     must(job.ctx, upsw_argsort(job.ctx, job.input, indices, direction(args)));
     return finish_file_job(&job, indices);
@@ -30,7 +47,7 @@ static int run_top(const arguments *args)
     if (!option_text(args, "k"))
         quit_with_usage("say with -k how many items to keep");
     size_t k = parse_number("-k", option_text(args, "k"), 0, PTRDIFF_MAX);
-    file_job job = start_file_job(args);
+    file_job job = start_file_job(args, top_extra);
     if (k > job.input.count)
         quit(EXIT_BAD_INPUT, "-k is %zu, but the input has only %zu items", k, job.input.count);
     upsw_array top = job_allocate(&job, k, job.input.type);

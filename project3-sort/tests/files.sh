@@ -7,6 +7,7 @@ program=$(realpath "$1")
 source "$(dirname "$0")/../../common/tests/expect.bash"
 
 run() { "$program" "$@" --backend "$backend"; }
+in_100_mib() (ulimit -d $((100 << 10)) && OMP_NUM_THREADS=1 "$@")
 table_lines() { run "$@" | awk '$1 ~ /^[0-9]+$/ { print $1, $2, NF - 2 }'; }
 
 echo '3 -1 2 3 0' >list.txt
@@ -56,9 +57,21 @@ check_bad_input() {
     expect_error 1 'not enough memory' run d d 40
 }
 
+# A sort of the file fits. Each array of an argsort does too, but not all of them together.
+check_limits() {
+    if ! in_100_mib run sort list.txt &>/dev/null; then
+        echo 'The program cannot start in 100 MiB, as under a sanitizer: its limits were not tested'
+        return
+    fi
+    truncate -s 32M zeros.bin
+    expect_output '' in_100_mib run sort zeros.bin --type i64 -o sorted.bin
+    expect_error 1 'zeros.bin: needs 167772160 bytes' in_100_mib run argsort zeros.bin --type i64
+}
+
 backend=cpu
 check_results
 check_bad_input
+check_limits
 capture table_lines d 1 10
 expect_output '' grep -qxE '1024 i32 [12] 1024 i64 [12] 1024 f32 [12] 1024 f64 [12]' <<<"$output"
 

@@ -18,7 +18,7 @@
     {"heads", "FILE", "a segment begins wherever the number in FILE is not zero"},                 \
     {"offsets", "FILE", "segments run between the offsets in FILE, from 0 to the count"},          \
     {"rows", "LENGTH", "segments of LENGTH items each"},                                           \
-    {"op", "sum|product|min|max", "how to combine items; sum unless given"}
+    OP_OPTION
 // clang-format on
 
 static void check_options(const arguments *args)
@@ -88,20 +88,19 @@ static upsw_array upload_offsets(file_job *job)
     return uploaded;
 }
 
-/* A file job with its segments, and the type of its results. */
+/* A file job with its segments. */
 typedef struct {
     file_job file;
     upsw_segments segments;
     upsw_op op;
-    upsw_type type;
 } segments_job;
 
-static segments_job start_job(const arguments *args)
+static segments_job start_job(const arguments *args, extra_bytes *extra)
 {
     check_options(args);
     segments_job job = {.segments = upsw_by_rows(option_number(args, "rows", 1, 1, PTRDIFF_MAX)),
                         .op = (upsw_op)option_choice(args, "op")};
-    job.file = start_file_job(args);
+    job.file = start_file_job(args, extra);
     file_job *file = &job.file;
     if (option_text(args, "keys"))
         job.segments = upsw_by_keys(upload_keys(file));
@@ -112,21 +111,23 @@ static segments_job start_job(const arguments *args)
         job.segments = upsw_by_heads(upload_flags(file, "heads"));
     else if (option_text(args, "offsets"))
         job.segments = upsw_by_offsets(upload_offsets(file));
-
-    /* Integer sums come out 64 bits wide, so that a file of small integers does not wrap. */
-    upsw_type type = file->input.type;
-    job.type = job.op == UPSW_SUM && !upsw_is_float(type) ? upsw_widened(type) : type;
     return job;
 }
 
 static int run_scan(const arguments *args)
 {
     unsigned flags = option_text(args, "exclusive") ? UPSW_EXCLUSIVE : 0;
-    segments_job job = start_job(args);
-    upsw_array in = job.file.input;
-    upsw_array out = job.type == in.type ? in : job_allocate(&job.file, in.count, job.type);
+    segments_job job = start_job(args, scan_extra);
+    upsw_array in = job.file.input, out = scan_output(&job.file);
     must(job.file.ctx, upsw_segmented_scan(job.file.ctx, job.segments, in, out, job.op, flags));
     return finish_file_job(&job.file, out);
+}
+
+/* Unless the segments can be counted beforehand, there must be room for a total for each item. */
+static size_t reduce_extra(const arguments *args, upsw_type type)
+{
+    bool counted = option_text(args, "offsets") || option_text(args, "rows");
+    return counted ? 0 : upsw_type_size(result_type(args, type));
 }
 
 /* Gives the totals. `keys_out` may be empty. */
@@ -135,22 +136,21 @@ static upsw_array reduce(segments_job *job, upsw_array keys_out)
     upsw_context *ctx = job->file.ctx;
     upsw_segments segments = job->segments;
     upsw_array in = job->file.input, marks = segments.array;
+    upsw_type type = result_type(job->file.args, in.type);
     if (segments.kind == UPSW_BY_OFFSETS || segments.kind == UPSW_BY_ROWS) {
         size_t count =
             segments.kind == UPSW_BY_ROWS ? in.count / segments.row_length : marks.count - 1;
-        upsw_array out = job_allocate(&job->file, count, job->type);
+        upsw_array out = job_allocate(&job->file, count, type);
         must(ctx, upsw_segmented_reduce(ctx, segments, in, out, job->op));
         return out;
     }
-    upsw_array out = job_allocate(&job->file, in.count, job->type);
+    upsw_array out = job_allocate(&job->file, in.count, type);
     upsw_array counter = job_allocate(&job->file, 1, UPSW_U64);
-    uint64_t count = 0;
     if (segments.kind == UPSW_BY_KEYS)
         must(ctx, upsw_reduce_by_key(ctx, marks, in, keys_out, out, job->op, counter.data));
     else
         must(ctx, upsw_reduce_by_heads(ctx, marks, in, out, job->op, counter.data));
-    must(ctx, upsw_copy(ctx, counter, UPSW_ARRAY(&count, 1)));
-    return upsw_slice(out, 0, count);
+    return counted_part(&job->file, out, counter);
 }
 
 static void write_item(FILE *stream, upsw_array items, size_t index, char end)
@@ -184,7 +184,7 @@ static int reduce_with_keys(const arguments *args)
     if (path && !is_text_file(path))
         quit_with_usage("--with-keys writes text, and not a .npy or .bin file");
 
-    segments_job job = start_job(args);
+    segments_job job = start_job(args, reduce_extra);
     const char *words = job.file.runs.keys;
     upsw_array marks = job.segments.array;
     upsw_array keys_out = job_allocate(&job.file, words ? 0 : marks.count, marks.type);
@@ -210,7 +210,7 @@ static int run_reduce(const arguments *args)
 {
     if (option_text(args, "with-keys"))
         return reduce_with_keys(args);
-    segments_job job = start_job(args);
+    segments_job job = start_job(args, reduce_extra);
     return finish_file_job(&job.file, reduce(&job, upsw_view(NULL, 0, UPSW_I64)));
 }
 
