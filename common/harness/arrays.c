@@ -31,6 +31,14 @@ upsw_array host_array(size_t count, upsw_type type)
     return upsw_view(memory, count, type);
 }
 
+upsw_array upload(upsw_context *ctx, upsw_array host_items)
+{
+    upsw_array copy;
+    must(ctx, upsw_alloc(ctx, &copy, host_items.count, host_items.type));
+    must(ctx, upsw_copy(ctx, host_items, copy));
+    return copy;
+}
+
 upsw_array download(upsw_context *ctx, upsw_array array)
 {
     upsw_array copy = host_array(array.count, array.type);

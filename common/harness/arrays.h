@@ -10,6 +10,9 @@ extern "C" {
 /* Uninitialised host memory, for free(). Ends the program if there is none. */
 upsw_array host_array(size_t count, upsw_type type);
 
+/* A copy of a host array in the backend's memory, for upsw_free. */
+upsw_array upload(upsw_context *ctx, upsw_array host_items);
+
 /* A host copy, for free(), of an array in any memory. */
 upsw_array download(upsw_context *ctx, upsw_array array);
 

@@ -49,13 +49,26 @@ double bench_step(bench *b, const step *which, int block_size)
     block_size = option_block_size(b->args, block_size);
     outcome result = run_step(&b->current, which, block_size, true);
     if (result.fault.text[0]) {
-        printf("FAILED: %s on %s %s: %s\n", which->name, b->current.work.name.text,
-               b->current.work.parameter.text, result.fault.text);
+        printf("FAILED: %s on %s %s, %zu items: %s\n", which->name, b->current.work.name.text,
+               b->current.work.parameter.text, b->current.work.in.count, result.fault.text);
         b->failures++;
         return 0;
     }
     add_row(b, which->name, which->kind == IN_BLOCKS ? block_size : 0, result.microseconds);
     return result.microseconds;
+}
+
+const char *bench_peers(bench *b, const step *peers)
+{
+    const char *fastest = peers->name ? NULL : "copy";
+    for (double least = 0; peers->name; peers++) {
+        double microseconds = bench_step(b, peers, DEFAULT_BLOCK_SIZE);
+        if (microseconds > 0 && (!fastest || microseconds < least)) {
+            fastest = peers->name;
+            least = microseconds;
+        }
+    }
+    return fastest;
 }
 
 static upsw_status copy(const void *argument)

@@ -41,6 +41,14 @@ void bench_begin(bench *b, workload work);
 double bench_step(bench *b, const step *which, int block_size);
 void bench_end(bench *b, const char *peer);
 
+/* A bench_step for each of `peers`, which ends with one without a name. Gives the name of the
+ * fastest, or "copy" for an empty list. */
+const char *bench_peers(bench *b, const step *peers);
+
+// clang-format off
+#define CUB_STEP(function) {"cub", ON_GPU, IF_TOOLKIT(function)}
+// clang-format on
+
 /* Prints and saves a row that the study has measured and checked by itself. */
 void bench_record(bench *b, result_row row);
 

@@ -44,22 +44,26 @@ static void place_workload(placement *place, const workload *work, upsw_context 
     place->second_wanted = bring(place, work->second_wanted, 0);
 }
 
-/* `placed` is `wanted` on the backend. Comparing there spares a large output the trip back. */
-static short_text find_fault(upsw_context *ctx, upsw_array out, upsw_array placed,
-                             upsw_array wanted, double tolerance)
+/* Both arrays are the backend's. Comparing there spares a large output the trip back. */
+static short_text find_fault(upsw_context *ctx, upsw_array out, upsw_array wanted, double tolerance)
 {
     short_text fault = {""};
     bool on_gpu = upsw_backend_of(ctx) == UPSW_CUDA;
     out.count = wanted.count;
-    if (on_gpu && gpu.same_bytes(ctx, out.data, placed.data, upsw_bytes(out)))
+    if (on_gpu && gpu.same_bytes(ctx, out.data, wanted.data, upsw_bytes(out)))
         return fault;
-    upsw_array got = on_gpu ? download(ctx, out) : out;
-    size_t at = first_difference(got, wanted, tolerance);
-    if (at < got.count)
-        fault = text_of("item %zu is %s, not %s", at, item_text(got, at).text,
+    if (on_gpu) {
+        out = download(ctx, out);
+        wanted = download(ctx, wanted);
+    }
+    size_t at = first_difference(out, wanted, tolerance);
+    if (at < out.count)
+        fault = text_of("item %zu is %s, not %s", at, item_text(out, at).text,
                         item_text(wanted, at).text);
-    if (on_gpu)
-        free(got.data);
+    if (on_gpu) {
+        free(out.data);
+        free(wanted.data);
+    }
     return fault;
 }
 
@@ -71,11 +75,10 @@ static short_text check_answer(const placement *place, const workload *work)
         must(p->ctx, upsw_copy(p->ctx, UPSW_ARRAY(p->kept, 1), UPSW_ARRAY(&kept, 1)));
     if (kept != work->wanted.count)
         return text_of("the count is %" PRIu64 ", not %zu", kept, work->wanted.count);
-    short_text fault = find_fault(p->ctx, p->out, place->wanted, work->wanted, work->tolerance);
+    short_text fault = find_fault(p->ctx, p->out, place->wanted, work->tolerance);
     if (fault.text[0])
         return fault;
-    return find_fault(p->ctx, p->second_out, place->second_wanted, work->second_wanted,
-                      work->tolerance);
+    return find_fault(p->ctx, p->second_out, place->second_wanted, work->tolerance);
 }
 
 bool can_run(const contest *c, const step *which)

@@ -40,14 +40,6 @@ short_text first_fault(upsw_array items, upsw_array totals, const tile *wanted)
     return (short_text){""};
 }
 
-static upsw_array upload(upsw_context *ctx, upsw_array host_items)
-{
-    upsw_array array;
-    must(ctx, upsw_alloc(ctx, &array, host_items.count, host_items.type));
-    must(ctx, upsw_copy(ctx, host_items, array));
-    return array;
-}
-
 static upsw_array poisoned(upsw_context *ctx, size_t count)
 {
     upsw_array array;

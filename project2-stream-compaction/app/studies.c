@@ -116,4 +116,5 @@ const study studies[] = {
     {"overheads", "one scan, with allocation and transfers inside the timer", study_overheads},
     {"launches", "the tree's steps, beside launches that do nothing", study_launches},
     {"thrust", "where one call of Thrust spends its time", study_thrust},
+    {"sweep", "each call against CUB, from 2^8 to 2^30 items", study_sweep},
     {NULL}};

@@ -1,7 +1,7 @@
 /* The studies of the bench command. */
 #pragma once
 
-#include "common/harness/bench.h"
+#include "common/harness/sweep.h"
 
 extern const study studies[];
 
@@ -14,6 +14,7 @@ void study_transfers(bench *b);
 void study_overheads(bench *b);
 void study_launches(bench *b);
 void study_thrust(bench *b);
+void study_sweep(bench *b);
 
 /* Times the named step of a ladder in the current contest, at the default block size. */
 void bench_named(bench *b, const ladder *which, const char *name);

@@ -1,4 +1,5 @@
 /* The library's other calls, each against a copy, and against CUB where a peer is built. */
+#include "calls.h"
 #include "common/reference/scan.h"
 #include "common/reference/select.h"
 #include "peers/peers.h"
@@ -6,8 +7,6 @@
 #include "workloads.h"
 
 #include <stdlib.h>
-#include <upsweep/scan.h>
-#include <upsweep/select.h>
 
 enum { COUNT = 1 << 28 };
 
@@ -23,11 +22,6 @@ static workload make_reduce(void)
     return work;
 }
 
-static upsw_status run_reduce(const problem *p)
-{
-    return upsw_reduce(p->ctx, p->in, p->out, UPSW_SUM);
-}
-
 static workload make_widened_sum(void)
 {
     return scan_of(half_zeros(), UPSW_I64, UPSW_SUM, UPSW_EXCLUSIVE);
@@ -36,11 +30,6 @@ static workload make_widened_sum(void)
 static workload make_max(void)
 {
     return scan_of(fill_random(host_array(COUNT, UPSW_I32), 1), UPSW_I32, UPSW_MAX, 0);
-}
-
-static upsw_status run_max(const problem *p)
-{
-    return upsw_scan(p->ctx, p->in, p->out, UPSW_MAX, 0);
 }
 
 static workload make_masked(void)
@@ -52,11 +41,6 @@ static workload make_masked(void)
     return work;
 }
 
-static upsw_status run_masked(const problem *p)
-{
-    return upsw_select(p->ctx, upsw_keep_masked(p->second_in), p->in, p->out, p->kept);
-}
-
 static workload make_unique(void)
 {
     upsw_array in = fill_between(host_array(COUNT, UPSW_I32), 1, 0, 1);
@@ -65,11 +49,6 @@ static workload make_unique(void)
     workload work = selection_of(in, marks);
     free(marks.data);
     return work;
-}
-
-static upsw_status run_unique(const problem *p)
-{
-    return upsw_select(p->ctx, upsw_keep_unique(), p->in, p->out, p->kept);
 }
 
 static workload make_indices(void)
@@ -85,11 +64,6 @@ static workload make_indices(void)
     return work;
 }
 
-static upsw_status run_indices(const problem *p)
-{
-    return upsw_select_indices(p->ctx, upsw_keep_nonzero(), p->in, p->out, p->kept);
-}
-
 static workload make_partition(void)
 {
     workload work = {.in = half_zeros(), .wanted = host_array(COUNT, UPSW_I32)};
@@ -98,11 +72,6 @@ static workload make_partition(void)
     select_on_host(work.in, marks.data, true, upsw_slice(work.wanted, kept, COUNT - kept));
     free(marks.data);
     return work;
-}
-
-static upsw_status run_partition(const problem *p)
-{
-    return upsw_partition(p->ctx, upsw_keep_nonzero(), p->in, p->out, p->kept);
 }
 
 static workload make_byte_compaction(void)
@@ -122,7 +91,7 @@ static const struct {
     {"select i32 by mask", make_masked, run_masked, IF_TOOLKIT(select_masked_cub)},
     {"unique i32", make_unique, run_unique, IF_TOOLKIT(unique_cub)},
     {"indices of non-zeros", make_indices, run_indices},
-    {"partition i32", make_partition, run_partition},
+    {"partition i32", make_partition, run_partition, IF_TOOLKIT(partition_cub)},
     {"compaction u8", make_byte_compaction, compact_library},
 };
 

@@ -2,6 +2,7 @@
 #include "common/harness/peer_calls.cuh"
 #include "peers.h"
 
+#include <cub/device/device_partition.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
@@ -75,5 +76,14 @@ upsw_status unique_cub(const problem *p)
     return call_on<int>(
         p, [=](void *scratch, size_t &bytes, int *in, int *out, int count, cudaStream_t stream) {
             return cub::DeviceSelect::Unique(scratch, bytes, in, out, p->kept, count, stream);
+        });
+}
+
+upsw_status partition_cub(const problem *p)
+{
+    return call_on<int>(
+        p, [=](void *scratch, size_t &bytes, int *in, int *out, int count, cudaStream_t stream) {
+            return cub::DevicePartition::If(scratch, bytes, in, out, p->kept, count, is_nonzero(),
+                                            stream);
         });
 }

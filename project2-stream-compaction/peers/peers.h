@@ -15,6 +15,10 @@ upsw_status reduce_cub(const problem *p);
 upsw_status select_masked_cub(const problem *p);
 upsw_status unique_cub(const problem *p);
 
+/* Keeps the items that are not zero. CUB writes the others backwards, which saves it a pass and
+ * does not show among zeros. */
+upsw_status partition_cub(const problem *p);
+
 /* Thrust's scan, with its temporary storage kept between calls. */
 upsw_status scan_thrust_cached(const problem *p);
 

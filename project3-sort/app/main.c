@@ -43,7 +43,7 @@ static const command test_command = {"test",
                                      run_test,
                                      {LADDER_TEST_OPTIONS}};
 static const command bench_command = {
-    "bench", "[STUDY]", "Measures one study, or all.", run_bench, {BENCH_OPTIONS}};
+    "bench", "[STUDY]", "Measures one study, or all.", run_bench, {BENCH_OPTIONS, SWEEP_OPTIONS}};
 static const command demo_command = {"demo", NULL, "Sorts built-in data.", run_demo};
 
 int main(int argc, char **argv)

@@ -105,4 +105,5 @@ const study studies[] = {
     {"threads", "the hybrid sort, by block size and by CPU threads", study_threads},
     {"hand-over", "the hybrid sort, by the GPU's fewest pairs for each CPU thread",
      study_hand_over},
+    {"sweep", "each call against CUB, from 2^8 to 2^30 items", study_sweep},
     {NULL}};

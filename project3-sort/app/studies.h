@@ -1,7 +1,7 @@
 /* The studies of the bench command. */
 #pragma once
 
-#include "common/harness/bench.h"
+#include "common/harness/sweep.h"
 #include "host_sorts.h"
 
 extern const study studies[];
@@ -13,6 +13,7 @@ void study_headline(bench *b);
 void study_long_segment(bench *b);
 void study_threads(bench *b);
 void study_hand_over(bench *b);
+void study_sweep(bench *b);
 
 /* The context that makes workloads' answers soonest. */
 upsw_context *fastest_context(const bench *b);

@@ -1,11 +1,11 @@
 /* Each of the library's calls against the best peer that it has. */
+#include "calls.h"
 #include "distributions.h"
 #include "peers/peers.h"
 #include "studies.h"
 #include "workloads.h"
 
 #include <stdlib.h>
-#include <upsweep/sort.h>
 
 enum { CPU_COUNT = 1 << 26, TOP_COUNT = 1000 };
 
@@ -17,21 +17,6 @@ static void duel(bench *b, workload work, call *library, call *cub)
     bench_step(b, &(step){"library", ON_GPU, library}, DEFAULT_BLOCK_SIZE);
     bench_step(b, &(step){"cub", ON_GPU, cub}, DEFAULT_BLOCK_SIZE);
     bench_end(b, "cub");
-}
-
-static upsw_status pairs_library(const problem *p)
-{
-    return upsw_sort_pairs(p->ctx, p->in, p->second_in, p->out, p->second_out, 0);
-}
-
-static upsw_status argsort_library(const problem *p)
-{
-    return upsw_argsort(p->ctx, p->in, p->out, 0);
-}
-
-static upsw_status top_library(const problem *p)
-{
-    return upsw_top(p->ctx, p->in, p->out, (upsw_array){0}, 0);
 }
 
 #if UPSW_WITH_CUDA && !UPSW_EMULATED

@@ -1,10 +1,9 @@
 /* Sorts of each segment. Both sides get the segments as offsets, even when they are rows. */
+#include "calls.h"
 #include "distributions.h"
 #include "peers/peers.h"
 #include "studies.h"
 #include "workloads.h"
-
-#include <upsweep/sort.h>
 
 enum { SHORT_LENGTH = 16, LONG_LENGTH = 1 << 24 };
 
@@ -48,11 +47,6 @@ static workload make_segments(bench *b, size_t count, const char *name, size_t l
     workload work = segments_workload(b->gpu, draw_keys("uniform", count, UPSW_U32), offsets);
     work.parameter = text_of("%s", name);
     return work;
-}
-
-static upsw_status segments_library(const problem *p)
-{
-    return upsw_segmented_sort(p->ctx, upsw_by_offsets(p->second_in), p->in, p->out, 0);
 }
 
 static const step library = {"library", ON_GPU, segments_library};

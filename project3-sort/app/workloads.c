@@ -6,14 +6,6 @@
 
 #include <upsweep/sort.h>
 
-static upsw_array upload(upsw_context *ctx, upsw_array host_items)
-{
-    upsw_array copy;
-    must(ctx, upsw_alloc(ctx, &copy, host_items.count, host_items.type));
-    must(ctx, upsw_copy(ctx, host_items, copy));
-    return copy;
-}
-
 static upsw_array bring_back(upsw_context *ctx, upsw_array array)
 {
     upsw_array copy = download(ctx, array);
@@ -40,12 +32,18 @@ workload keys_workload(upsw_context *ctx, upsw_array keys)
     return verified(work, upsw_by_rows(keys.count));
 }
 
+upsw_array indices_below(size_t count)
+{
+    upsw_array indices = host_array(count, UPSW_U32);
+#pragma omp parallel for
+    for (size_t i = 0; i < count; i++)
+        ((uint32_t *)indices.data)[i] = i;
+    return indices;
+}
+
 workload pairs_workload(upsw_context *ctx, upsw_array keys)
 {
-    upsw_array values = host_array(keys.count, UPSW_U32);
-#pragma omp parallel for
-    for (size_t i = 0; i < values.count; i++)
-        ((uint32_t *)values.data)[i] = i;
+    upsw_array values = indices_below(keys.count);
     upsw_array sorted = upload(ctx, keys), moved = upload(ctx, values);
     must(ctx, upsw_sort_pairs(ctx, sorted, moved, sorted, moved, 0));
     workload work = {text_of("pairs %s", upsw_type_name(keys.type)), .in = keys,

@@ -5,6 +5,9 @@
 
 extern const ladder sort_ladder;
 
+/* A host array of u32, for free(): 0, 1, 2 and so on. */
+upsw_array indices_below(size_t count);
+
 /* Each takes over its host arrays. A serial sort would take minutes over the largest, so the answer
  * is the library's on `ctx`, and the program ends unless verify.h finds it right. */
 workload keys_workload(upsw_context *ctx, upsw_array keys);

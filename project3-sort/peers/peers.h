@@ -16,6 +16,10 @@ upsw_status pairs_cub(const problem *p);
 upsw_status segments_cub_radix(const problem *p);
 upsw_status segments_cub(const problem *p);
 
+/* Merges the halves of `in`, which are sorted u32. The second half has the odd item. NULL if
+ * the toolkit's CUB is too old to have a merge. */
+extern upsw_status (*const merge_cub)(const problem *p);
+
 /* From host memory to host memory; i32, i64, f32 or f64. */
 upsw_status sort_thrust(const problem *p);
 

@@ -33,14 +33,6 @@ typedef struct {
     const char *differs_from; /* NULL if all agree */
 } solution;
 
-static upsw_array upload(upsw_context *ctx, upsw_array host_items)
-{
-    upsw_array array;
-    must(ctx, upsw_alloc(ctx, &array, host_items.count, host_items.type));
-    must(ctx, upsw_copy(ctx, host_items, array));
-    return array;
-}
-
 static void sum_on_backend(upsw_context *ctx, summing *sum, const solution *way, upsw_array sums)
 {
     upsw_segments segments = {way->segments.kind, upload(ctx, way->segments.array)};

@@ -71,7 +71,7 @@ static const command test_command = {
     run_test,
     {LADDER_TEST_OPTIONS}};
 static const command bench_command = {
-    "bench", "[STUDY]", "Measures one study, or all.", run_bench, {BENCH_OPTIONS}};
+    "bench", "[STUDY]", "Measures one study, or all.", run_bench, {BENCH_OPTIONS, SWEEP_OPTIONS}};
 static const command demo_command = {"demo", NULL, "Scans built-in data in segments.", run_demo};
 
 int main(int argc, char **argv)

@@ -24,20 +24,6 @@ static const matchup reduce_by_keys = {
     UPSW_BY_KEYS, true, {{"cub", ON_GPU, IF_TOOLKIT(reduce_keys_cub)}}};
 static const matchup reduce_by_offsets = {UPSW_BY_OFFSETS, true};
 
-/* Times each of `peers`, and gives the name of the fastest. */
-static const char *bench_peers(bench *b, const step *peers)
-{
-    const char *fastest = peers->name ? NULL : "copy";
-    for (double least = 0; peers->name; peers++) {
-        double microseconds = bench_step(b, peers, DEFAULT_BLOCK_SIZE);
-        if (microseconds > 0 && (!fastest || microseconds < least)) {
-            fastest = peers->name;
-            least = microseconds;
-        }
-    }
-    return fastest;
-}
-
 static void bench_matchup(bench *b, const matchup *which, int power, size_t length)
 {
     const size_t count = (size_t)1 << power;
@@ -104,4 +90,5 @@ const study studies[] = {
     {"block-sizes", "every step at every block size", block_sizes},
     {"sizes", "every step at its best block size, from 2^8 to 2^28 items", sizes},
     {"lengths", "each kind of segments on the GPU, against their mean length", lengths},
+    {"sweep", "each call against CUB, from 2^8 to 2^30 items", study_sweep},
     {NULL}};

@@ -1,6 +1,8 @@
 /* The studies of the bench command. */
 #pragma once
 
-#include "common/harness/bench.h"
+#include "common/harness/sweep.h"
 
 extern const study studies[];
+
+void study_sweep(bench *b);

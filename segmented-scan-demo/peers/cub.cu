@@ -3,7 +3,9 @@
 #include "peers.h"
 
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
 #include <cuda/std/functional>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
@@ -66,5 +68,24 @@ upsw_status reduce_keys_cub(const problem *p)
                                               (int *)p->second_out.data, (uint32_t *)p->in.data,
                                               (uint32_t *)p->out.data, p->kept, cuda::std::plus<>(),
                                               count, stream);
+    });
+}
+
+upsw_status reduce_offsets_cub(const problem *p)
+{
+    const int *offsets = (const int *)p->second_in.data, segments = (int)p->out.count;
+    return call_cub(p, [=](void *scratch, size_t &bytes, int count, cudaStream_t stream) {
+        return cub::DeviceSegmentedReduce::Sum(scratch, bytes, (uint32_t *)p->in.data,
+                                               (uint32_t *)p->out.data, segments, offsets,
+                                               offsets + 1, stream);
+    });
+}
+
+upsw_status run_lengths_cub(const problem *p)
+{
+    return call_cub(p, [=](void *scratch, size_t &bytes, int count, cudaStream_t stream) {
+        return cub::DeviceRunLengthEncode::Encode(scratch, bytes, (int *)p->in.data,
+                                                  (int *)p->second_out.data, (int *)p->out.data,
+                                                  p->kept, count, stream);
     });
 }

@@ -9,6 +9,10 @@ extern "C" {
 
 upsw_status scan_keys_cub(const problem *p);
 upsw_status reduce_keys_cub(const problem *p);
+upsw_status reduce_offsets_cub(const problem *p);
+
+/* The runs of `in`: their lengths go to `out`, and their keys to `second_out`. */
+upsw_status run_lengths_cub(const problem *p);
 
 /* Thrust's inclusive_scan_by_key, or with UPSW_EXCLUSIVE its exclusive_scan_by_key, by keys or by
  * heads. */

@@ -1,0 +1,24 @@
+/* Each step is one call. */
+#include "calls.h"
+
+#include <upsweep/sort.h>
+
+upsw_status pairs_library(const problem *p)
+{
+    return upsw_sort_pairs(p->ctx, p->in, p->second_in, p->out, p->second_out, 0);
+}
+
+upsw_status argsort_library(const problem *p)
+{
+    return upsw_argsort(p->ctx, p->in, p->out, 0);
+}
+
+upsw_status top_library(const problem *p)
+{
+    return upsw_top(p->ctx, p->in, p->out, (upsw_array){0}, 0);
+}
+
+upsw_status segments_library(const problem *p)
+{
+    return upsw_segmented_sort(p->ctx, upsw_by_offsets(p->second_in), p->in, p->out, 0);
+}
