@@ -62,7 +62,7 @@ static void open_with_room(void *user, size_t count, upsw_type type)
     if (on_cpu(job))
         limit_memory();
 
-    size_t bytes = count * (upsw_type_size(type) + (job->extra ? job->extra(job->args, type) : 0));
+    size_t bytes = count * (upsw_type_size(type) + (job->extra ? job->extra(job, type) : 0));
     upsw_array trial;
     upsw_status status = upsw_alloc(job->ctx, &trial, bytes, UPSW_U8);
     if (status == UPSW_OUT_OF_MEMORY)
@@ -103,9 +103,9 @@ upsw_array scan_output(file_job *job)
     return type == job->input.type ? job->input : job_allocate(job, job->input.count, type);
 }
 
-size_t scan_extra(const arguments *args, upsw_type type)
+size_t scan_extra(const file_job *job, upsw_type type)
 {
-    upsw_type result = result_type(args, type);
+    upsw_type result = result_type(job->args, type);
     return result == type ? 0 : upsw_type_size(result);
 }
 

@@ -18,10 +18,12 @@
 
 enum { MOST_JOB_ARRAYS = 8 };
 
-/* The least backend memory that a command takes for each item of its input, besides the item. */
-typedef size_t extra_bytes(const arguments *args, upsw_type type);
+typedef struct file_job file_job;
 
-typedef struct {
+/* The least backend memory that a command takes for each item of its input, besides the item. */
+typedef size_t extra_bytes(const file_job *job, upsw_type type);
+
+struct file_job {
     const arguments *args;
     extra_bytes *extra;
     upsw_context *ctx;
@@ -29,7 +31,7 @@ typedef struct {
     key_runs runs;    /* on the host, if the command was given --key-column */
     upsw_array owned[MOST_JOB_ARRAYS];
     int owned_count;
-} file_job;
+};
 
 /* Reads the first operand onto the backend that --backend asks for. If the backend has no room
  * for it and its `extra`, which may be NULL, it is refused before its items are read. */
@@ -40,7 +42,7 @@ upsw_type result_type(const arguments *args, upsw_type type);
 
 /* Where a scan writes: over the input, unless its results are wider. And the extra for that. */
 upsw_array scan_output(file_job *job);
-size_t scan_extra(const arguments *args, upsw_type type);
+size_t scan_extra(const file_job *job, upsw_type type);
 
 /* Backend arrays that last until finish_file_job. */
 upsw_array job_allocate(file_job *job, size_t count, upsw_type type);

@@ -11,20 +11,21 @@ static unsigned direction(const arguments *args)
 }
 
 /* A sort's scratch is a second copy of the keys. */
-static size_t sort_extra(const arguments *args, upsw_type type)
+static size_t sort_extra(const file_job *job, upsw_type type)
 {
     return upsw_type_size(type);
 }
 
-/* Keys that must stay as they are take turns between two copies in the scratch. */
-static size_t top_extra(const arguments *args, upsw_type type)
+/* The keys stay as they are, so the scratch has two copies of them; and one of the indices. */
+static size_t argsort_extra(const file_job *job, upsw_type type)
 {
-    return 2 * upsw_type_size(type);
+    return 2 * upsw_type_size(type) + 2 * sizeof(int64_t);
 }
 
-static size_t argsort_extra(const arguments *args, upsw_type type)
+/* Likewise two copies, except that the GPU needs little for a short top. */
+static size_t top_extra(const file_job *job, upsw_type type)
 {
-    return top_extra(args, type) + 2 * sizeof(int64_t); /* the indices, and their second copy */
+    return upsw_backend_of(job->ctx) == UPSW_CPU ? 2 * upsw_type_size(type) : 0;
 }
 
 static int run_sort(const arguments *args)

@@ -124,8 +124,9 @@ static int run_scan(const arguments *args)
 }
 
 /* Unless the segments can be counted beforehand, there must be room for a total for each item. */
-static size_t reduce_extra(const arguments *args, upsw_type type)
+static size_t reduce_extra(const file_job *job, upsw_type type)
 {
+    const arguments *args = job->args;
     bool counted = option_text(args, "offsets") || option_text(args, "rows");
     return counted ? 0 : upsw_type_size(result_type(args, type));
 }
