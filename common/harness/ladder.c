@@ -29,16 +29,21 @@ void check_step_option(const arguments *args, const ladder *const *ladders)
         quit_with_usage("the steps are%s and not '%s'", names, wanted);
 }
 
-static void print_steps(const arguments *args, contest *c, const step *steps, test_tally *tally)
+bool option_allows(const arguments *args, const step *which)
 {
     const char *only = option_text(args, "step");
+    upsw_backend needs = which->kind == ON_CPU ? UPSW_CPU : UPSW_CUDA;
+    return (!only || strcmp(only, which->name) == 0) &&
+           (args->backend == UPSW_AUTO || args->backend == needs) &&
+           (!option_text(args, "once") || which->kind == ON_GPU || which->kind == IN_BLOCKS);
+}
+
+static void print_steps(const arguments *args, contest *c, const step *steps, test_tally *tally)
+{
     int block_size = option_block_size(args, DEFAULT_BLOCK_SIZE);
     printf("\n%s, %zu items %s\n", c->work.name.text, c->work.in.count, ends_text(c->work.in).text);
     for (const step *each = steps; each->name; each++) {
-        upsw_backend needs = each->kind == ON_CPU ? UPSW_CPU : UPSW_CUDA;
-        if ((only && strcmp(only, each->name) != 0) ||
-            (args->backend != UPSW_AUTO && args->backend != needs) ||
-            (c->no_warm_up && each->kind != ON_GPU && each->kind != IN_BLOCKS))
+        if (!option_allows(args, each))
             continue;
         if (!can_run(c, each)) {
             tally->skipped++;
@@ -53,7 +58,7 @@ static void print_steps(const arguments *args, contest *c, const step *steps, te
     }
 }
 
-static void print_ladders(const arguments *args, const ladder *const *ladders, test_tally *tally)
+void print_ladders(const arguments *args, const ladder *const *ladders, test_tally *tally)
 {
     bool slow = UPSW_EMULATED || option_text(args, "quick"), once = option_text(args, "once");
     size_t size = option_number(args, "size", slow ? 1 << 12 : 1 << 20, 1, INT32_MAX);
@@ -71,18 +76,6 @@ static void print_ladders(const arguments *args, const ladder *const *ladders, t
     printf("\n");
     upsw_destroy(card);
     upsw_destroy(cpu);
-}
-
-int run_ladder_tests(const arguments *args, const ladder *const *ladders,
-                     const test_case *const *tables)
-{
-    test_tally tally = {0};
-    check_step_option(args, ladders);
-    if (!option_text(args, "case") && !option_text(args, "large"))
-        print_ladders(args, ladders, &tally);
-    if (!option_text(args, "step") && !option_text(args, "once"))
-        run_cases(args, tables, &tally);
-    return finish_tests(tally);
 }
 
 static void check_at(test *t, const ladder *which, upsw_context *cpu, size_t count, int block_size)

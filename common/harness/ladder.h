@@ -1,4 +1,4 @@
-/* The test main of a subproject that has a ladder: first every step, then the library's cases. */
+/* A ladder: the steps that solve one problem. These functions run and check them. */
 #pragma once
 
 #include "contest.h"
@@ -15,10 +15,6 @@ enum { DEFAULT_BLOCK_SIZE = 256 };
 #define STEP_OPTIONS                                                                               \
     {"step", "NAME", "run only this step"},                                                        \
     {"block-size", "N", "threads in a block: a power of two from 32 to 1024"}
-#define LADDER_TEST_OPTIONS                                                                        \
-    {"size", "N", "items for the ladder, which also runs at three fewer"},                         \
-    {"once", NULL, "for a profiler: run only the GPU's steps, each once"},                         \
-    STEP_OPTIONS, TEST_OPTIONS
 // clang-format on
 
 /* --block-size, or `absent`. */
@@ -27,10 +23,11 @@ int option_block_size(const arguments *args, int absent);
 /* Quits unless --step, if given, is the name of a step. `ladders` ends with NULL. */
 void check_step_option(const arguments *args, const ladder *const *ladders);
 
-/* Prints each step's time, output and verdict; then runs `tables`, unless --step or --once is
- * given. */
-int run_ladder_tests(const arguments *args, const ladder *const *ladders,
-                     const test_case *const *tables);
+/* Whether --step, --backend and --once allow a step. */
+bool option_allows(const arguments *args, const step *which);
+
+/* Prints each step's time, output and verdict: at --size, and at three fewer. */
+void print_ladders(const arguments *args, const ladder *const *ladders, test_tally *tally);
 
 /* For a test case: runs the steps of the case's backend at awkward sizes and every block size. */
 void check_steps(test *t, const ladder *which);

@@ -5,7 +5,7 @@
 
 // clang-format off
 #define SHAPE_OPTIONS                                                                              \
-    {"iterations", "N", "launches to take the mean of; 100 unless given"},                         \
+    {"iterations", "N", "launches to take the mean of (100)"},                                     \
     {"verbose", NULL, "print the input, and each scan's output"}
 // clang-format on
 

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { CHECKED_BOIDS = 200 };
 
@@ -38,16 +37,7 @@ static bool try_method(const arguments *args, upsw_context *ctx, const step *met
     return !fault.text[0];
 }
 
-static bool is_wanted(const arguments *args, const step *method, size_t count)
-{
-    const char *only = option_text(args, "step");
-    upsw_backend needs = method->kind == ON_CPU ? UPSW_CPU : UPSW_CUDA;
-    return (only ? strcmp(only, method->name) == 0 : !is_too_slow(method, count)) &&
-           (args->backend == UPSW_AUTO || args->backend == needs) &&
-           (needs == UPSW_CUDA || !option_text(args, "once"));
-}
-
-void test_ladder(const arguments *args, test_tally *tally)
+void test_ladder(const arguments *args, const ladder *const *ladders, test_tally *tally)
 {
     bool slow = UPSW_EMULATED || option_text(args, "quick");
     size_t count = option_number(args, "size", slow ? 1000 : 5000, 1, INT32_MAX);
@@ -58,9 +48,10 @@ void test_ladder(const arguments *args, test_tally *tally)
 
     upsw_array state = formed_state(cpu, count);
     printf("\nformed flock, %zu items %s\n", count, ends_text(state).text);
-    for (const step *method = flock_steps; method->name; method++) {
+    for (const step *method = ladders[0]->steps; method->name; method++) {
         upsw_context *ctx = method->kind == ON_CPU ? cpu : card;
-        if (!is_wanted(args, method, count))
+        if (!option_allows(args, method) ||
+            (is_too_slow(method, count) && !option_text(args, "step")))
             continue;
         if (!ctx || !method->run)
             tally->skipped++;

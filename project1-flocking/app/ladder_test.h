@@ -3,4 +3,4 @@
 
 #include "common/harness/ladder.h"
 
-void test_ladder(const arguments *args, test_tally *tally);
+void test_ladder(const arguments *args, const ladder *const *ladders, test_tally *tally);

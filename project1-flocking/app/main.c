@@ -1,30 +1,10 @@
 /* upsweep-flock: the test main, the studies, and the commands that run and show a flock. */
 #include "commands.h"
+#include "common/harness/subproject.h"
 #include "ladder_test.h"
 #include "progress.h"
 #include "studies.h"
 #include "tests/cases.h"
-
-static const ladder *const ladders[] = {&(const ladder){.steps = flock_steps}, NULL};
-
-static int run_test(const arguments *args)
-{
-    static const test_case *const tables[] = {rule_cases,    method_cases,  promise_cases,
-                                              refusal_cases, picture_cases, NULL};
-    test_tally tally = {0};
-    check_step_option(args, ladders);
-    if (!option_text(args, "case") && !option_text(args, "large"))
-        test_ladder(args, &tally);
-    if (!option_text(args, "step") && !option_text(args, "once"))
-        run_cases(args, tables, &tally);
-    return finish_tests(tally);
-}
-
-static int run_bench(const arguments *args)
-{
-    check_step_option(args, ladders);
-    return run_studies(args, studies);
-}
 
 static int run_demo(const arguments *args)
 {
@@ -50,23 +30,18 @@ static int run_demo(const arguments *args)
     return fault.text[0] ? EXIT_FAILED : EXIT_DONE;
 }
 
-static const command test_command = {
-    "test",
-    NULL,
-    "Checks and times every step, and tests the library.",
-    run_test,
-    {{"size", "N", "boids for the ladder"},
-     {"once", NULL, "for a profiler: run only the GPU's steps, each once"},
-     STEP_OPTIONS,
-     TEST_OPTIONS}};
-static const command bench_command = {
-    "bench", "[STUDY]", "Measures one study, or all.", run_bench, {BENCH_OPTIONS}};
 static const command demo_command = {"demo", NULL, "Lets a built-in flock form.", run_demo};
 
 int main(int argc, char **argv)
 {
+    static const ladder flock_ladder = {.steps = flock_steps};
+    static const ladder *const ladders[] = {&flock_ladder, NULL};
+    static const test_case *const cases[] = {rule_cases,    method_cases,  promise_cases,
+                                             refusal_cases, picture_cases, NULL};
     static const command *const commands[] = {&test_command, &bench_command, &demo_command,
                                               &view_command, &run_command,   &render_command,
                                               NULL};
-    return run_program("upsweep-flock", commands, argc, argv);
+    static const subproject project = {"upsweep-flock", ladders,     studies,
+                                       cases,           test_ladder, commands};
+    return run_subproject(&project, argc, argv);
 }

@@ -1,13 +1,8 @@
-/* The ladder's steps, and the hybrid sort as a learner calls it. */
+/* The hybrid sort, as a learner calls it. */
 #include "app/workloads.h"
 #include "cases.h"
 #include "common/reference/sort.h"
 #include "steps/hybrid.h"
-
-static void every_step(test *t)
-{
-    check_steps(t, &sort_ladder);
-}
 
 static void check_hybrid(test *t, attempt a, hybrid_plan plan)
 {
@@ -63,7 +58,6 @@ static void hybrid_without_room(test *t)
 }
 
 const test_case step_cases[] = {
-    {"every step is right at awkward sizes and every block size", every_step},
     {"hybrid: every type", hybrid_types},
     {"hybrid: any length, thread count, block size and hand-over", hybrid_settings},
     {"hybrid: bad arguments are refused", hybrid_refusals},
