@@ -6,6 +6,8 @@
 #include "studies.h"
 #include "tests/cases.h"
 
+#include <errno.h>
+
 static int run_demo(const arguments *args)
 {
     const size_t count = UPSW_EMULATED ? 200 : 20000, steps_a_line = KNOWN_STEPS / 4;
@@ -22,9 +24,10 @@ static int run_demo(const arguments *args)
                found.mean_neighbours);
     }
     short_text fault = check_one_step(&sim, 1000);
-    printf("%.3g ms a step; the next is %s%s\nTo watch them: upsweep-flock view --boids %zu\n",
+    printf("%.3g ms a step; the next is %s%s\nTo watch them: %s view --boids %zu\n",
            microseconds / 1e3 / KNOWN_STEPS,
-           fault.text[0] ? "wrong: " : "the same as an all-pairs loop's", fault.text, count);
+           fault.text[0] ? "wrong: " : "the same as an all-pairs loop's", fault.text,
+           program_invocation_name, count);
     close_simulation(&sim);
     upsw_destroy(ctx);
     return fault.text[0] ? EXIT_FAILED : EXIT_DONE;
