@@ -3,6 +3,7 @@
 #include "program.h"
 
 #include <upsweep/device/launch.cuh>
+#include <upsweep/device/operators.cuh>
 
 static void require(cudaError_t error)
 {
@@ -92,6 +93,33 @@ static bool same_bytes(upsw_context *ctx, const void *a, const void *b, size_t b
     return !*differ;
 }
 
+template <class T>
+static __global__ void find_misfit(const T *items, size_t count, size_t period, T rise,
+                                   unsigned long long *first)
+{
+    for (size_t i = period + upsw::thread_index(); i < count; i += (size_t)gridDim.x * blockDim.x)
+        if (items[i] != T(items[i - period] + rise)) {
+            atomicMin(first, (unsigned long long)i);
+            return;
+        }
+}
+
+static size_t first_misfit(upsw_context *ctx, upsw_array items, size_t period, uint64_t rise)
+{
+    static unsigned long long *on_card;
+    if (!on_card)
+        require(cudaMalloc((void **)&on_card, sizeof *on_card));
+    unsigned long long first = items.count;
+    must(ctx, upsw_copy(ctx, UPSW_ARRAY(&first, 1), UPSW_ARRAY(on_card, 1)));
+    must(ctx, upsw::with_width(upsw_type_size(items.type), [&](auto item) {
+             using T = decltype(item);
+             return upsw::launch(ctx, {upsw::pieces_of(items.count, 16384), 256}, find_misfit<T>,
+                                 (const T *)items.data, items.count, period, (T)rise, on_card);
+         }));
+    must(ctx, upsw_copy(ctx, UPSW_ARRAY(on_card, 1), UPSW_ARRAY(&first, 1)));
+    return first;
+}
+
 static void fill(upsw_context *ctx, void *memory, int byte, size_t bytes)
 {
     require(cudaMemsetAsync(memory, byte, bytes, stream_of(ctx)));
@@ -147,5 +175,6 @@ static void free_graph(void *graph)
     require(cudaGraphExecDestroy((cudaGraphExec_t)graph));
 }
 
-const gpu_tools gpu = {facts,       start_timer, stop_timer,    same_bytes,  fill,   new_stream,
-                       free_stream, keep_busy,   begin_capture, end_capture, replay, free_graph};
+const gpu_tools gpu = {facts,       start_timer, stop_timer,  same_bytes, first_misfit,
+                       fill,        new_stream,  free_stream, keep_busy,  begin_capture,
+                       end_capture, replay,      free_graph};

@@ -23,6 +23,10 @@ typedef struct {
     double (*stop_timer)(upsw_context *ctx);
 
     bool (*same_bytes)(upsw_context *ctx, const void *a, const void *b, size_t bytes);
+
+    /* The first integer that is not `rise` more than the one `period` before it, or their count. */
+    size_t (*first_misfit)(upsw_context *ctx, upsw_array items, size_t period, uint64_t rise);
+
     void (*fill)(upsw_context *ctx, void *memory, int byte, size_t bytes);
 
     void *(*new_stream)(void);

@@ -64,21 +64,26 @@ void test_reopen(test *t, upsw_options options)
     must(NULL, upsw_create_with(&t->ctx, &options));
 }
 
-static bool run_case(const test_case *which, upsw_backend backend, bool quick)
+static void run_case(const test_case *which, upsw_backend backend, bool quick, test_tally *tally)
 {
     bool emulated = UPSW_EMULATED && backend == UPSW_CUDA;
     test t = {.backend = backend, .slow = quick || emulated, .argument = which->argument};
     test_reopen(&t, upsw_default_options());
     which->run(&t);
-    if (t.checks == 0)
+    if (t.checks == 0 && !t.skipped[0])
         CHECK(&t, !"the case checks nothing");
     CHECK_OK(&t, upsw_wait(t.ctx));
     test_release(&t);
     upsw_destroy(t.ctx);
-    printf("%-6s  %-8s  %s\n", t.failures ? "FAILED" : "passed",
-           emulated ? "emulator" : (backend == UPSW_CUDA ? "gpu" : "cpu"), which->name);
+    printf("%-7s %-8s  %s%s\n", t.failures ? "FAILED" : (t.skipped[0] ? "skipped" : "passed"),
+           emulated ? "emulator" : (backend == UPSW_CUDA ? "gpu" : "cpu"), which->name, t.skipped);
     fflush(stdout);
-    return t.failures == 0;
+    if (t.failures)
+        tally->failed++;
+    else if (t.skipped[0])
+        tally->skipped++;
+    else
+        tally->passed++;
 }
 
 static bool is_wanted(const arguments *args, const test_case *which, upsw_backend backend)
@@ -112,10 +117,8 @@ void run_cases(const arguments *args, const test_case *const *tables, test_tally
                     continue;
                 if (backend == UPSW_CUDA && !has_gpu)
                     tally->skipped++;
-                else if (run_case(each, backend, option_text(args, "quick")))
-                    tally->passed++;
                 else
-                    tally->failed++;
+                    run_case(each, backend, option_text(args, "quick"), tally);
             }
         }
     }

@@ -26,6 +26,7 @@ typedef struct test {
     const void *argument; /* the case's */
     test_budget budget;
     char context[256];
+    char skipped[64]; /* why, if the case cannot run here */
     int checks, failures;
     struct test_buffer *buffers;
 } test;

@@ -1,5 +1,6 @@
 /* The harness and the references, on which every other test relies. */
 #include "cases.h"
+#include "common/harness/large.h"
 #include "common/reference/scan.h"
 #include "common/reference/select.h"
 
@@ -24,6 +25,22 @@ static void poison_notices(test *t)
     CHECK(t, !test_untouched(t, out));
 }
 
+static void patterns_notice(test *t)
+{
+    test quiet = {t->ctx, t->backend, .failures = 1000}; /* too many to be printed */
+    const upsw_array period = ITEMS(uint16_t, 4, 0, 9);
+    upsw_array items = fill_repeating(t, test_output(t, 20000, UPSW_U16, 1), period);
+    CHECK_REPEATS(t, items, period, 0);
+    CHECK(t, !CHECK_REPEATS(&quiet, items, period, 1));
+    CHECK(t, !CHECK_REPEATS(&quiet, items, ITEMS(uint16_t, 4, 0, 8), 0));
+    poison(t->ctx, upsw_slice(items, items.count - 1, 1));
+    CHECK(t, !CHECK_REPEATS(&quiet, items, period, 0));
+    CHECK_REPEATS(t, test_input(t, ITEMS(int8_t, 126, 0, -128, 2), 0), ITEMS(int8_t, 126, 0), 2);
+
+    CHECK(t, test_has_room(&quiet, 1, 1) && !quiet.skipped[0]);
+    CHECK(t, !test_has_room(&quiet, SIZE_MAX, 1) && strstr(quiet.skipped, "needs"));
+}
+
 static void references_by_hand(test *t)
 {
     upsw_array bytes = test_host(t, 3, UPSW_I8), reals = test_host(t, 4, UPSW_F32);
@@ -46,6 +63,7 @@ static void references_by_hand(test *t)
 const test_case harness_cases[] = {
     {"comparisons notice a wrong item, a sign and a NaN", comparisons_notice, ONLY_CPU},
     {"poison shows a stray write", poison_notices},
+    {"a pattern shows its one wrong item, and a case too large is skipped", patterns_notice},
     {"the references agree with results worked out on paper", references_by_hand, ONLY_CPU},
     {NULL},
 };

@@ -1,67 +1,33 @@
 /* Counts beyond 32 bits, and arrays long enough for the GPU to prefetch. */
 #include "cases.h"
-#include "common/harness/gpu.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-#define BEYOND_32_BITS (UINT64_C(1) << 32)
+#include "common/harness/large.h"
+#include "common/reference/segmented.h"
 
 /* Three segments, of which the second is longer than 32 bits can count. */
 enum { SEGMENTS = 3, FIRST_LENGTH = 3, LAST_LENGTH = 70000 };
-#define LONG_LENGTH (BEYOND_32_BITS + 2)
-#define COUNT (FIRST_LENGTH + LONG_LENGTH + LAST_LENGTH)
+#define COUNT (FIRST_LENGTH + PAST_32_BITS + LAST_LENGTH)
 static const uint64_t cuts[SEGMENTS + 1] = {0, FIRST_LENGTH, COUNT - LAST_LENGTH, COUNT};
-#define LENGTHS ITEMS(uint64_t, FIRST_LENGTH, LONG_LENGTH, LAST_LENGTH)
-
-static upsw_array fill_bytes(test *t, upsw_array array, int byte)
-{
-    if (t->backend == UPSW_CUDA)
-        gpu.fill(t->ctx, array.data, byte, upsw_bytes(array));
-    else
-        memset(array.data, byte, upsw_bytes(array));
-    return array;
-}
-
-static upsw_array filled(test *t, size_t count, upsw_type type, int byte)
-{
-    return fill_bytes(t, test_output(t, count, type, 0), byte);
-}
+#define LENGTHS ITEMS(uint64_t, FIRST_LENGTH, PAST_32_BITS, LAST_LENGTH)
+#define ONE ITEMS(uint8_t, 1)
 
 static upsw_array segment_of(upsw_array array, int segment)
 {
     return upsw_slice(array, cuts[segment], cuts[segment + 1] - cuts[segment]);
 }
 
-/* Whether backend bytes are 1, 2, 3, ..., wrapped. They come down a piece at a time. */
-static bool counts_up(test *t, upsw_array bytes)
-{
-    const size_t piece_size = 1 << 25;
-    upsw_array piece = host_array(piece_size, UPSW_U8);
-    const uint8_t *got = piece.data;
-    size_t wrong = 0;
-    for (size_t first = 0; first < bytes.count; first += piece_size) {
-        piece.count = bytes.count - first < piece_size ? bytes.count - first : piece_size;
-        CHECK_OK(t, upsw_copy(t->ctx, upsw_slice(bytes, first, piece.count), piece));
-#pragma omp parallel for reduction(+ : wrong)
-        for (size_t i = 0; i < piece.count; i++)
-            wrong += got[i] != (uint8_t)(i + 1);
-    }
-    free(piece.data);
-    return wrong == 0;
-}
-
 static void check_scan_of_ones(test *t, upsw_segments segments, upsw_array ones)
 {
     CHECK_OK(t, upsw_segmented_scan(t->ctx, segments, ones, ones, UPSW_SUM, 0));
     for (int segment = 0; segment < SEGMENTS; segment++)
-        CHECK(t, counts_up(t, segment_of(ones, segment)));
+        CHECK_REPEATS(t, segment_of(ones, segment), ONE, 1);
 }
 
 static void offsets_and_rows(test *t)
 {
+    if (!test_has_room(t, COUNT, 1.1))
+        return;
     upsw_segments offsets = upsw_by_offsets(test_input(t, UPSW_ARRAY(cuts, SEGMENTS + 1), 0));
-    upsw_array ones = filled(t, COUNT, UPSW_U8, 1), totals = test_output(t, SEGMENTS, UPSW_U64, 0);
+    upsw_array ones = test_repeating(t, ONE, COUNT), totals = test_output(t, SEGMENTS, UPSW_U64, 0);
     CHECK_OK(t, upsw_segmented_reduce(t->ctx, offsets, ones, totals, UPSW_SUM));
     CHECK_SAME(t, totals, LENGTHS);
     for (size_t rows = 1; rows <= SEGMENTS; rows += 2) {
@@ -72,23 +38,33 @@ static void offsets_and_rows(test *t)
     }
     check_scan_of_ones(t, offsets, ones);
 
+    fill_repeating(t, ones, ONE);
+    CHECK_OK(t, upsw_segmented_scan_from(t->ctx, offsets, upsw_int(7), ones, ones, UPSW_SUM,
+                                         UPSW_EXCLUSIVE));
+    for (int segment = 0; segment < SEGMENTS; segment++)
+        CHECK_REPEATS(t, segment_of(ones, segment), ITEMS(uint8_t, 7), 1);
+
     /* These rows lie on both sides of item 2^32. */
-    upsw_array in = upsw_slice(fill_bytes(t, ones, 1), 0, COUNT - COUNT % 255);
+    upsw_array in = upsw_slice(fill_repeating(t, ones, ONE), 0, COUNT - COUNT % 255);
     CHECK_OK(t, upsw_segmented_scan(t->ctx, upsw_by_rows(255), in, in, UPSW_SUM, 0));
-    for (size_t row = 0; row < 300; row++)
-        CHECK(t, counts_up(t, upsw_slice(in, in.count - 255 * (row + 1), 255)));
+    upsw_array row = upsw_slice(in, 0, 255);
+    CHECK_REPEATS(t, row, ONE, 1);
+    CHECK_REPEATS(t, in, test_download(t, row), 0);
 }
 
 static void keys_and_heads(test *t)
 {
-    upsw_array marks = filled(t, COUNT, UPSW_U8, 0), ones = filled(t, COUNT, UPSW_U8, 1);
+    if (!test_has_room(t, COUNT, 2.1))
+        return;
+    upsw_array marks = test_repeating(t, ITEMS(uint8_t, 0), COUNT),
+               ones = test_repeating(t, ONE, COUNT);
     for (int segment = 1; segment < SEGMENTS; segment++)
-        fill_bytes(t, upsw_slice(marks, cuts[segment], 1), 1);
+        fill_repeating(t, upsw_slice(marks, cuts[segment], 1), ONE);
     check_scan_of_ones(t, upsw_by_heads(marks), ones);
 
     for (int segment = 0; segment < SEGMENTS; segment++)
-        fill_bytes(t, segment_of(marks, segment), segment);
-    check_scan_of_ones(t, upsw_by_keys(marks), fill_bytes(t, ones, 1));
+        fill_repeating(t, segment_of(marks, segment), ITEMS(uint8_t, segment));
+    check_scan_of_ones(t, upsw_by_keys(marks), fill_repeating(t, ones, ONE));
     upsw_array offsets = test_output(t, SEGMENTS + 1, UPSW_U64, 0);
     CHECK_OK(t, upsw_offsets_from_keys(t->ctx, marks, offsets));
     CHECK_SAME(t, offsets, UPSW_ARRAY(cuts, SEGMENTS + 1));
@@ -96,15 +72,76 @@ static void keys_and_heads(test *t)
 
 static void many_segments(test *t)
 {
-    upsw_array items = filled(t, COUNT, UPSW_U8, 1), count = test_output(t, 1, UPSW_U64, 0);
-    upsw_array heads = filled(t, COUNT, UPSW_U8, 1), out = test_output(t, COUNT, UPSW_U8, 0);
+    if (!test_has_room(t, COUNT, 3.1))
+        return;
+    upsw_array items = test_repeating(t, ONE, COUNT), count = test_output(t, 1, UPSW_U64, 0);
+    upsw_array heads = test_repeating(t, ONE, COUNT), out = test_output(t, COUNT, UPSW_U8, 0);
     CHECK_OK(t, upsw_segmented_scan(t->ctx, upsw_by_rows(COUNT), items, items, UPSW_SUM, 0));
     CHECK_OK(t, upsw_reduce_by_heads(t->ctx, heads, items, out, UPSW_MAX, count.data));
     CHECK_SAME(t, count, ITEMS(uint64_t, COUNT));
-    CHECK(t, counts_up(t, out));
+    CHECK_REPEATS(t, out, ONE, 1);
     poison(t->ctx, out);
     CHECK_OK(t, upsw_segmented_reduce(t->ctx, upsw_by_rows(1), items, out, UPSW_SUM));
-    CHECK(t, counts_up(t, out));
+    CHECK_REPEATS(t, out, ONE, 1);
+}
+
+static void one_long_run(test *t)
+{
+    if (!test_has_room(t, COUNT, 10.1))
+        return;
+    upsw_array keys = test_output(t, COUNT, UPSW_U8, 0),
+               keys_out = test_output(t, COUNT, UPSW_U8, 0);
+    upsw_array out = test_output(t, COUNT, UPSW_U64, 0), count = test_output(t, 1, UPSW_U64, 0);
+    for (int segment = 0; segment < SEGMENTS; segment++)
+        fill_repeating(t, segment_of(keys, segment), ITEMS(uint8_t, segment + 1));
+    CHECK_OK(t, upsw_run_lengths(t->ctx, keys, keys_out, out, count.data));
+    CHECK_SAME(t, count, ITEMS(uint64_t, SEGMENTS));
+    CHECK_SAME(t, upsw_slice(keys_out, 0, SEGMENTS), ITEMS(uint8_t, 1, 2, 3));
+    CHECK_SAME(t, upsw_slice(out, 0, SEGMENTS), LENGTHS);
+
+    CHECK_OK(t, upsw_reduce_by_key(t->ctx, keys, keys, keys_out, out, UPSW_SUM, count.data));
+    CHECK_SAME(t, upsw_slice(out, 0, SEGMENTS),
+               ITEMS(uint64_t, FIRST_LENGTH, 2 * PAST_32_BITS, UINT64_C(3) * LAST_LENGTH));
+}
+
+/* Checks what a call wrote for each run, and then poisons it for the next call. */
+static void check_runs(test *t, upsw_array out, upsw_array wanted, size_t times)
+{
+    upsw_array written = upsw_slice(out, 0, wanted.count * times);
+    CHECK_REPEATS(t, written, wanted, 0);
+    poison(t->ctx, written);
+}
+
+static void many_runs(test *t)
+{
+    const size_t length = 1001;
+    upsw_array period = fill_between(test_host(t, length, UPSW_U8), 1, 1, 19);
+    store_whole(period, 0, 0); /* so that no run joins two periods */
+    upsw_array values = fill_random(test_host(t, length, UPSW_U8), 2);
+    upsw_array run_keys = test_host(t, length, UPSW_U8), lengths = test_host(t, length, UPSW_U64);
+    upsw_array totals = test_host(t, length, UPSW_U64);
+    run_keys.count = lengths.count = reference_run_lengths(period, run_keys, lengths);
+    totals.count = reference_segmented_reduce(upsw_by_keys(period), values, totals, UPSW_SUM);
+
+    const size_t times = periods_needed(totals.count);
+    if (!test_has_room(t, times * length, 11.1))
+        return;
+    upsw_array keys = test_repeating(t, period, times), in = test_repeating(t, values, times);
+    upsw_array keys_out = test_output(t, keys.count, UPSW_U8, 0);
+    upsw_array out = test_output(t, keys.count, UPSW_U64, 0),
+               count = test_output(t, 1, UPSW_U64, 0);
+
+    test_context(t, "run lengths");
+    CHECK_OK(t, upsw_run_lengths(t->ctx, keys, keys_out, out, count.data));
+    check_runs(t, count, ITEMS(uint64_t, totals.count * times), 1);
+    check_runs(t, keys_out, run_keys, times);
+    check_runs(t, out, lengths, times);
+
+    test_context(t, "totals");
+    CHECK_OK(t, upsw_reduce_by_key(t->ctx, keys, in, keys_out, out, UPSW_SUM, count.data));
+    check_runs(t, count, ITEMS(uint64_t, totals.count * times), 1);
+    check_runs(t, keys_out, run_keys, times);
+    check_runs(t, out, totals, times);
 }
 
 static void written_over_the_keys(test *t)
@@ -132,6 +169,8 @@ const test_case large_cases[] = {
     {"over 2^32 bytes by offsets and by rows", offsets_and_rows, LARGE},
     {"over 2^32 bytes by heads and by keys", keys_and_heads, LARGE},
     {"over 2^32 segments", many_segments, LARGE},
+    {"a run of over 2^32 keys", one_long_run, LARGE},
+    {"over 2^32 runs of keys", many_runs, LARGE},
     {"2^26 sums written over their keys are refused", written_over_the_keys, LARGE},
     {"100 MiB by each kind of segments", long_runs, LARGE | ONLY_CUDA},
     {NULL},
