@@ -60,8 +60,10 @@ def mark_x_axis(axes: Axes, chart: Chart, most_ticks: int) -> dict[Value, float]
     is_share = chart.wording.format_of(chart.x) == "share"
     scale = chart.x_scale or ("linear" if is_share or min(numbers) <= 0 else "log")
     axes.set_xscale(scale)
-    if scale == "log" and (all(map(is_power_of_two, numbers)) or max(numbers) < 100 * min(numbers)):
-        axes.set_xticks(numbers[:: math.ceil(len(numbers) / most_ticks)])
+    powers = list(filter(is_power_of_two, numbers))
+    ticks = numbers if max(numbers) < 100 * min(numbers) else powers
+    if scale == "log" and 2 * len(ticks) > len(numbers):
+        axes.set_xticks(ticks[:: math.ceil(len(ticks) / most_ticks)])
     label_axis(axes.xaxis, chart.x, chart.wording)
     return {number: number for number in numbers}
 
@@ -84,6 +86,8 @@ def draw_lines(axes: Axes, chart: Chart, panel: Panel, most_ticks: int) -> None:
             markersize=3 + look.width,
             zorder=look.layer,
         )
+    if chart.y == "peer_ratio":
+        axes.axhline(1, color="#222222", linewidth=1, zorder=1)
     is_relative = chart.wording.format_of(chart.y) in ("ratio", "share")
     axes.set_yscale(chart.y_scale or ("linear" if is_relative else "log"))
     low, high = axes.get_ylim()

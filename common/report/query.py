@@ -46,6 +46,7 @@ class Query:
         self.results = read_results(marker.folder / marker.option("file", DEFAULT_FILE))
         self.take = marker.choice("take", AGGREGATES)
         self.fastest = marker.names("fastest", "")
+        self.least = marker.option("least", "")
         self.versus = marker.family("versus")
         self.filters = marker.words
         for column in [*self.filters, *self.versus, *self.fastest]:
@@ -54,6 +55,9 @@ class Query:
                 raise MarkerError(f"{column} is neither an option here nor a column ({known})")
         self.rows = self.select(self.filters)
         self.partners = self.select(self.versus) if self.versus else []
+        if self.least:
+            cases = self.group(self.rows, ["case"]).values()
+            self.rows = [min(rows, key=lambda row: self.number(row, self.least)) for rows in cases]
         self.rows.sort(key=lambda row: [self.place(name, row[name]) for name in self.filters])
 
     def select(self, filters: dict[str, str]) -> list[Row]:

@@ -15,6 +15,14 @@ def test_listing_follows_the_filters_order(filled):
     ]
 
 
+def test_least_keeps_a_row_of_each_case(page, filled):
+    (page.parent / "results" / "sweep.csv").write_text(
+        "case,count,peer_ratio\nscan,256,2\nscan,359,0.9\nsort,256,1.2\nsort,359,1.5\n"
+    )
+    text = filled("table file=results/sweep.csv least=peer_ratio show=case,peer_ratio,count")
+    assert text.splitlines()[2:] == ["| scan | 0.90× | 359 |", "| sort | 1.20× | 2⁸ |"]
+
+
 def test_pivot_sorts_numbers_and_names_the_best(filled):
     assert filled("table study=block rows=step columns=block_size best=min").splitlines() == [
         "| Step | 32 | 128 | 1,024 | Fixed | Best |",
