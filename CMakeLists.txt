@@ -18,6 +18,7 @@ option(UPSWEEP_REQUIRE_GPU "Tests fail, not skip, where there is no GPU" OFF)
 cmake_dependent_option(UPSWEEP_EMULATOR "Build the tests that run the kernels on a CPU" ON
                        UPSWEEP_PROGRAMS OFF)
 option(UPSWEEP_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(UPSWEEP_CAP_SHARED_MEMORY "Hold each block to the 64 KiB of shared memory of sm_75" OFF)
 
 include(common/cmake/Toolchain.cmake)
 include(common/cmake/Subproject.cmake)

@@ -57,4 +57,7 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=${warnings_for_nvcc}>")
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+if(UPSWEEP_CAP_SHARED_MEMORY)
+  add_compile_definitions(UPSW_SHARED_CAP=65536)
+endif()
 link_libraries(m Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)

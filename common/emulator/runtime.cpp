@@ -1,6 +1,7 @@
 // The CUDA runtime's host side, emulated: cards, memory, events and graph capture.
 #include "block.h"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
@@ -29,6 +30,15 @@ struct allocation {
 std::mutex allocations_lock;
 std::map<uintptr_t, allocation, std::greater<>> allocations;
 thread_local int current_device;
+
+// The dynamic shared memory that a kernel may have on the current card, until it opts in to more.
+std::atomic<size_t> &allowance_of(const void *kernel)
+{
+    static std::mutex allowances_lock;
+    static std::map<std::pair<int, const void *>, std::atomic<size_t>> allowances;
+    std::lock_guard<std::mutex> lock(allowances_lock);
+    return allowances.try_emplace({current_device, kernel}, 48 << 10).first->second;
+}
 
 cudaError_t allocate(void **memory, size_t bytes, cudaMemoryType type)
 {
@@ -104,12 +114,14 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int device)
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel)
 {
-    return answer(attributes, cudaFuncAttributes{0, 48 << 10, 75});
+    return answer(attributes, cudaFuncAttributes{0, (int)allowance_of(kernel), 75});
 }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value)
 {
-    return (size_t)value <= shared_bytes[current_device] ? cudaSuccess : cudaErrorInvalidValue;
+    if ((size_t)value > shared_bytes[current_device])
+        return cudaErrorInvalidValue;
+    return answer(&allowance_of(kernel), value);
 }
 
 const char *cudaGetErrorString(cudaError_t error)
@@ -241,10 +253,11 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph)
     return cudaSuccess;
 }
 
-cudaError_t emulator::launch(const cudaLaunchConfig_t &config, const std::function<void()> &thread)
+cudaError_t emulator::launch(const cudaLaunchConfig_t &config, const void *kernel,
+                             const std::function<void()> &thread)
 {
     if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > 1024 ||
-        config.dynamicSmemBytes > shared_bytes[current_device])
+        config.dynamicSmemBytes > allowance_of(kernel))
         return cudaErrorInvalidValue;
     return queue(config.stream, [=] {
         run_grid(config.gridDim, config.blockDim.x, config.dynamicSmemBytes, thread);

@@ -244,6 +244,10 @@ static upsw_status open_device(upsw_context *ctx)
         return upsw_fail(ctx, UPSW_NO_DEVICE,
                          "this build cannot run on the %.100s, an sm_%d%d: is it built for that?",
                          card.name, card.major, card.minor);
+#ifdef UPSW_SHARED_CAP // kernels are sized by this figure, and allow_shared_memory holds them to it
+    if (card.sharedMemPerBlockOptin > UPSW_SHARED_CAP)
+        card.sharedMemPerBlockOptin = UPSW_SHARED_CAP;
+#endif
     ctx->card = {card.multiProcessorCount, code.ptxVersion, card.sharedMemPerBlockOptin};
     snprintf(ctx->description, sizeof ctx->description, "%s", card.name);
 

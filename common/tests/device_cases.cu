@@ -96,6 +96,30 @@ static void block_scans(test *t)
     }
 }
 
+__global__ static void use_last_byte(size_t bytes, uint8_t *out)
+{
+    volatile uint8_t *last = dynamic_shared<uint8_t>() + bytes - 1;
+    *last = 7;
+    *out = *last;
+}
+
+// The refused launch breaks its context, so the case ends on a new one.
+static void shared_memory_is_limited(test *t)
+{
+    const size_t most = upsw_card_of(t->ctx).shared_bytes;
+#ifdef UPSW_SHARED_CAP
+    CHECK(t, most == UPSW_SHARED_CAP);
+#endif
+    uint8_t wanted = 7;
+    upsw_array out = test_output(t, 1, UPSW_U8, 0);
+    CHECK_OK(t, launch(t->ctx, {1, 1, most}, use_last_byte, most, (uint8_t *)out.data));
+    CHECK_SAME(t, out, UPSW_ARRAY(&wanted, 1));
+    test_release(t);
+    CHECK_STATUS(t, launch(t->ctx, {1, 1, most + 1}, use_last_byte, most, (uint8_t *)nullptr),
+                 UPSW_DEVICE_ERROR);
+    test_reopen(t, upsw_default_options());
+}
+
 static void other_devices(test *t)
 {
     int devices = 0, current = -1;
@@ -119,6 +143,7 @@ const test_case device_cases[] = {
     {"a custom operator's operands are never swapped", operands_keep_their_order, ONLY_CUDA},
     {"the chain's tags wrap safely", tags_wrap, ONLY_CUDA},
     {"block scans of any number of warps", block_scans, ONLY_CUDA},
+    {"a block may have the card's shared memory, and no more", shared_memory_is_limited, ONLY_CUDA},
     {"a context keeps to its device, and restores the caller's", other_devices, ONLY_CUDA},
     {nullptr},
 };

@@ -103,7 +103,8 @@ cudaError_t succeed(Arguments...)
 {
     return cudaSuccess;
 }
-cudaError_t launch(const cudaLaunchConfig_t &config, const std::function<void()> &thread);
+cudaError_t launch(const cudaLaunchConfig_t &config, const void *kernel,
+                   const std::function<void()> &thread);
 } // namespace emulator
 #define cudaGetLastError emulator::succeed
 #define cudaDriverGetVersion emulator::succeed
@@ -115,5 +116,5 @@ template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
                                Arguments... arguments)
 {
-    return emulator::launch(*config, [=] { kernel(arguments...); });
+    return emulator::launch(*config, (const void *)kernel, [=] { kernel(arguments...); });
 }
