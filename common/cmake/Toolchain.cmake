@@ -5,12 +5,23 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-check_language(CXX)
+# check_language caches a failure, and so would miss a compiler that is installed later. A
+# -DCMAKE_CUDA_COMPILER=NOTFOUND of the user's own is kept.
+function(_upsweep_find_compiler language)
+  if(NOT DEFINED CMAKE_${language}_COMPILER)
+    check_language(${language})
+    if(NOT CMAKE_${language}_COMPILER)
+      unset(CMAKE_${language}_COMPILER CACHE)
+    endif()
+  endif()
+endfunction()
+
+_upsweep_find_compiler(CXX)
 if(CMAKE_CXX_COMPILER)
   enable_language(CXX)
   # The toolkit's installer does not put nvcc on the PATH.
   set(ENV{PATH} "$ENV{PATH}:/usr/local/cuda/bin")
-  check_language(CUDA)
+  _upsweep_find_compiler(CUDA)
 else()
   message(STATUS "No C++ compiler: building without CUDA, the emulator and the std:: peers")
   set(UPSWEEP_EMULATOR OFF)
