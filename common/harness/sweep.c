@@ -100,9 +100,9 @@ static upsw_array outline(upsw_array array)
 static void bench_size(bench *b, const swept_call *call, placement place, size_t count)
 {
     problem *p = &place.given;
-    upsw_array *views[] = {&p->in, &p->second_in, &p->out, &p->second_out};
-    for (size_t i = 0; i < sizeof views / sizeof *views; i++)
-        views[i]->count = views[i]->data ? count : 0;
+    p->in.count = p->out.count = count;
+    p->second_in.count = call->make_second_in ? count : 0;
+    p->second_out.count = call->two_outputs ? count : 0;
     if (call->mean_length) {
         p->second_in = move_to_gpu(b->gpu, random_offsets(count, call->mean_length));
         place.owned[place.owned_count++] = p->second_in;

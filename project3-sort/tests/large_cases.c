@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { PERIOD = 1001 };
+enum { PERIOD = 1001, PERIOD_ROWS = 3 };
 
 /* A stable sort's scratch has a table of this many bytes a key, besides copies of its arrays. */
 static const double table_bytes = 0.3;
@@ -168,28 +168,29 @@ static void segment_past_32_bits(test *t)
         check_runs(t, upsw_slice(keys, cuts[i], cuts[i + 1] - cuts[i]), &p, p.sorted, 0);
 }
 
-/* The first k items of each row of a host array. */
+/* The first k items of each row of a period. */
 static upsw_array tops_of(test *t, upsw_array rows, size_t length, size_t k)
 {
-    upsw_array tops = test_host(t, rows.count / length * k, rows.type);
+    upsw_array tops = test_host(t, PERIOD_ROWS * k, rows.type);
     for (size_t i = 0; i < tops.count; i++)
         upsw_store(tops, i, upsw_load(rows, i / k * length + i % k));
     return tops;
 }
 
-/* The argument is the rows' length. A period has three rows. */
+/* The argument is the rows' length. */
 static void rows_past_32_bits(test *t)
 {
     if (!test_has_room(t, PAST_32_BITS, 10 + table_bytes))
         return;
     const size_t length = *(const size_t *)t->argument, k = 5;
-    const period p = sorted_rows(t, 3, length, UPSW_U8, UPSW_U16);
+    const size_t times = periods_needed(PERIOD_ROWS * length);
+    const period p = sorted_rows(t, PERIOD_ROWS, length, UPSW_U8, UPSW_U16);
     const upsw_segments rows = upsw_by_rows(length);
-    upsw_array keys = test_repeating(t, p.keys, periods_needed(p.keys.count));
+    upsw_array keys = test_repeating(t, p.keys, times);
     upsw_array sorted = test_output(t, keys.count, UPSW_U8, 0);
     upsw_array indices = test_output(t, keys.count, UPSW_U16, 0);
 
-    upsw_array top = upsw_slice(sorted, 0, keys.count / length * k);
+    upsw_array top = upsw_slice(sorted, 0, PERIOD_ROWS * times * k);
     upsw_array top_indices = upsw_slice(indices, 0, top.count);
     CHECK_OK(t, upsw_segmented_top(t->ctx, rows, k, keys, top, top_indices, 0));
     CHECK_REPEATS(t, top, tops_of(t, p.sorted, length, k), 0);
