@@ -1,6 +1,7 @@
 // Merge by merge path. Each block makes one tile of the output: it finds the runs of the two inputs
 // that go there, and brings them into shared memory, where each thread does the same for a few
 // keys.
+#include "key_rank.cuh"
 #include "sort_job.h"
 
 #include <upsweep/device/tile.cuh>
@@ -15,24 +16,6 @@ constexpr int keys_per_thread = sizeof(Key) == 8 ? 11 : 23;
 template <class Key>
 constexpr int tile_size = block_size *keys_per_thread<Key>;
 
-template <class Key>
-__device__ static Key rank_of(key_order order, Key bits)
-{
-    if constexpr (sizeof(Key) <= 2)
-        return sizeof(Key) == 1 ? key_rank_8(order, bits) : key_rank_16(order, bits);
-    else
-        return sizeof(Key) == 4 ? key_rank_32(order, bits) : key_rank_64(order, bits);
-}
-
-template <class Key>
-__device__ static Key key_of(key_order order, Key rank)
-{
-    if constexpr (sizeof(Key) <= 2)
-        return sizeof(Key) == 1 ? key_bits_8(order, rank) : key_bits_16(order, rank);
-    else
-        return sizeof(Key) == 4 ? key_bits_32(order, rank) : key_bits_64(order, rank);
-}
-
 // How many of the first `place` merged keys come from the first array. Every probe is a trip to
 // memory, so a group of lanes makes several at once.
 template <class Key>
@@ -42,8 +25,8 @@ __device__ static size_t search_inputs(const merge_job &job, size_t place)
     size_t low = place - min(place, job.second_count), high = min(place, job.first_count);
     while (low < high) {
         size_t step = pieces_of(high - low, warp_size), probe = low + lane_index() * step;
-        bool taken = probe < high && rank_of(job.order, first[probe]) <=
-                                         rank_of(job.order, second[place - 1 - probe]);
+        bool taken = probe < high && rank_of<Key>(job.order, first[probe]) <=
+                                         rank_of<Key>(job.order, second[place - 1 - probe]);
         int passed = __popc(__ballot_sync(all_lanes, taken));
         high = min(high, low + passed * step);
         low = passed ? low + (passed - 1) * step + 1 : low;
@@ -112,7 +95,7 @@ __global__ static void __launch_bounds__(block_size) merge_tiles(merge_job job)
             keys[k] = *(i < first_count ? first + i : second + (i - first_count));
 #pragma unroll
     for (int k = 0; k < keys_per_thread<Key>; k++)
-        ranks[k * block_size + threadIdx.x] = rank_of(job.order, keys[k]);
+        ranks[k * block_size + threadIdx.x] = rank_of<Key>(job.order, keys[k]);
     __syncthreads();
 
     merge_tile(ranks, first_count, count);
@@ -120,7 +103,7 @@ __global__ static void __launch_bounds__(block_size) merge_tiles(merge_job job)
 #pragma unroll
     for (int k = 0; k < keys_per_thread<Key>; k++)
         if (int i = k * block_size + threadIdx.x; i < count)
-            ((Key *)job.out)[start + i] = key_of(job.order, ranks[i]);
+            ((Key *)job.out)[start + i] = key_of<Key>(job.order, ranks[i]);
 }
 
 upsw_status upsw_merge_cuda(upsw_context *ctx, const merge_job *job)

@@ -110,7 +110,7 @@ static upsw_status sort(upsw_context *ctx, sort_call call)
         .segments = table,
         .top = call.top ? *call.top : 0,
     };
-    return UPSW_DISPATCH(upsw_sort, ctx, &job);
+    return job.top ? UPSW_DISPATCH(upsw_top, ctx, &job) : UPSW_DISPATCH(upsw_sort, ctx, &job);
 }
 
 upsw_status upsw_sort(upsw_context *ctx, upsw_array in, upsw_array out, unsigned flags)

@@ -2,7 +2,7 @@
 // what becomes of each bin.
 #pragma once
 
-#include "sort_digit.cuh"
+#include "sort_sample.cuh"
 
 namespace upsw
 {
@@ -102,11 +102,12 @@ __device__ void copy_to_output(const work_lists<Rank> &lists, uint64_t own_start
 // bins start, and lists each for the next level or the finish.
 template <class Rank>
 __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Rank> *parent,
-                             digit_rule<Rank> rule, uint64_t count, Rank *splitters)
+                             digit_rule<Rank> rule, const digit_table<Rank> &table, uint64_t count,
+                             Rank *splitters)
 {
     const int bin = threadIdx.x;
-    if (rule.depth == 0 && bin < rule.bins)
-        splitters[bin] = last_rank_of(rule.map, bin);
+    if (rule.kind != by_splitters && bin < rule.bins)
+        splitters[bin] = last_rank_of(rule, table, bin);
     const uint64_t before = block_scan(count, sum<uint64_t>()).before;
     const uint64_t start = parent->start + before;
     const bool needed = bin < rule.bins && before < parent->needed;
@@ -119,13 +120,13 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
     }
     if (bin < rule.bins) {
         lists.bin_starts[first_entry + bin] = start;
-        lists.splitters[first_entry + bin] = splitters[bin];
+        lists.digit_tables[first_entry + bin] = table.vectors[bin];
     }
 
     // A few equal keys are cheaper to finish with their neighbours than to keep apart.
     const uint64_t wanted = needed ? min(count, parent->needed - before) : 0;
     const bool done = needed && count >= lists.finish_size / 8 &&
-                      (rule.depth == 0 || bin < rule.bins - 1) &&
+                      (rule.kind != by_splitters || bin < rule.bins - 1) &&
                       splitters[bin] == (bin == 0 ? 0 : splitters[bin - 1] + 1);
     const bool too_long = needed && !done && count > lists.finish_size;
     const place where = source_of(level + 1);
@@ -140,7 +141,7 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
 // Adds a tile's digits to `counts`. If stable, it first saves them as they stand in `before`.
 template <class Key, bool stable, class Rank>
 __device__ void count_tile(const Key *keys, int count, key_order order, digit_rule<Rank> rule,
-                           const Rank *tree, uint32_t *counts, uint32_t *before)
+                           const digit_table<Rank> &table, uint32_t *counts, uint32_t *before)
 {
     constexpr int rows = count_rows<Key, stable>;
     for (int first = 0; first < count; first += rows * blockDim.x) {
@@ -153,7 +154,7 @@ __device__ void count_tile(const Key *keys, int count, key_order order, digit_ru
                 before[threadIdx.x] = counts[threadIdx.x];
             __syncthreads();
         }
-        find_digits<Key>(own, rows, order, rule, tree,
+        find_digits<Key>(own, rows, order, rule, table,
                          [&](int row, unsigned digit) { digits[row] = digit; });
         for_own_rows<rows>(count - first, [&](int row) { atomicAdd(&counts[digits[row]], 1); });
     }
@@ -164,7 +165,8 @@ template <class Key, bool stable, class Rank = rank_for<Key>>
 __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arrays,
                                                                 work_lists<Rank> lists, int level)
 {
-    __shared__ Rank splitters[most_bins], tree[most_bins];
+    __shared__ Rank splitters[most_bins];
+    __shared__ digit_table<Rank> table;
     __shared__ uint32_t counts[most_bins];
     wait_for_earlier_kernels();
     const key_order order = {arrays.order.flip, arrays.order.infinity, stable};
@@ -185,14 +187,15 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
             counts[bin] = 0;
         int bins = (int)min((uint64_t)most_bins, count / lists.items_per_bin());
         digit_rule<Rank> rule =
-            choose_digit(keys + start, count, own->needed, bins, order, splitters, tree, counts);
+            choose_digit(keys + start, count, own->needed, bins, order, splitters, table, counts);
+        __syncthreads();
 
         for (; tile < end_here; tile++) {
             uint64_t offset = uint64_t(tile - first_tile) * lists.tile_size;
             uint32_t size = (uint32_t)min((uint64_t)lists.tile_size, count - offset);
             if (threadIdx.x == 0)
                 lists.tiles[tile] = {start + offset, size, index};
-            count_tile<Key, stable>(keys + start + offset, size, order, rule, tree, counts,
+            count_tile<Key, stable>(keys + start + offset, size, order, rule, table, counts,
                                     stable ? lists.tile_counts + (size_t)tile * most_bins
                                            : nullptr);
         }
@@ -209,7 +212,7 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
                                  ? add_up_runs<stable>(lists, first_tile / run_length,
                                                        (first_tile + tiles - 1) / run_length, bin)
                                  : 0;
-            close_bucket(lists, level, own, rule, total, splitters);
+            close_bucket(lists, level, own, rule, table, total, splitters);
         }
     }
 }

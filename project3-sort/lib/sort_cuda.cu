@@ -2,6 +2,7 @@
 // that fits on chip is finished there, and a longer one is a bucket of the next level. So a key
 // crosses memory about three times, whatever its width. This file sizes the scratch and queues the
 // launches.
+#include "carver.cuh"
 #include "sort_finish.cuh"
 #include "sort_scatter.cuh"
 
@@ -11,20 +12,6 @@ using namespace upsw;
 
 namespace
 {
-
-// Hands out parts of the scratch. With no memory it only adds up their sizes.
-struct carver {
-    char *memory;
-    size_t used = 0;
-
-    template <class T>
-    T *take(size_t count)
-    {
-        size_t start = used;
-        used += pieces_of(count * sizeof(T), line_bytes) * line_bytes;
-        return memory && count ? (T *)(memory + start) : nullptr;
-    }
-};
 
 template <class Key, bool stable>
 struct sorter {
@@ -118,7 +105,7 @@ struct sorter {
         lists.tiles = parts.take<piece>(tiles);
         lists.to_finish = parts.take<piece>(levels * entries + long_ranges + segments.windows);
         lists.bin_starts = parts.take<uint64_t>(entries);
-        lists.splitters = parts.take<Rank>(entries);
+        lists.digit_tables = parts.take<uint4>(entries);
         lists.run_counts =
             parts.take<uint64_t>(2 * most_bins * std::min<size_t>(lists.runs, tiles));
         lists.tile_counts = parts.take<uint32_t>(stable ? tiles * most_bins : 0);
@@ -197,11 +184,16 @@ struct sorter {
         });
     }
 
-    upsw_status run()
+    size_t scratch_bytes()
     {
         choose_sizes();
+        return lay_out(nullptr);
+    }
+
+    upsw_status run()
+    {
         char *memory = nullptr;
-        if (size_t bytes = lay_out(nullptr))
+        if (size_t bytes = scratch_bytes())
             UPSW_TRY(scratch(ctx, bytes, &memory));
         lay_out(memory);
         UPSW_TRY(start());
@@ -212,13 +204,24 @@ struct sorter {
     }
 };
 
-} // namespace
-
-upsw_status upsw_sort_cuda(upsw_context *ctx, const sort_job *job)
+template <class Function>
+auto with_sorter(upsw_context *ctx, const sort_job *job, Function function)
 {
     return with_width(job->key_size, [&](auto key) {
         using Key = decltype(key);
-        return job->order.ties ? sorter<Key, true>{ctx, *job}.run()
-                               : sorter<Key, false>{ctx, *job}.run();
+        return job->order.ties ? function(sorter<Key, true>{ctx, *job})
+                               : function(sorter<Key, false>{ctx, *job});
     });
+}
+
+} // namespace
+
+size_t upsw_sort_cuda_scratch(upsw_context *ctx, const sort_job *job)
+{
+    return with_sorter(ctx, job, [](auto sorter) { return sorter.scratch_bytes(); });
+}
+
+upsw_status upsw_sort_cuda(upsw_context *ctx, const sort_job *job)
+{
+    return with_sorter(ctx, job, [](auto sorter) { return sorter.run(); });
 }

@@ -31,6 +31,12 @@ typedef struct {
 
 upsw_status upsw_sort_cpu(upsw_context *ctx, const sort_job *job);
 upsw_status upsw_sort_cuda(upsw_context *ctx, const sort_job *job);
+size_t upsw_sort_cuda_scratch(upsw_context *ctx, const sort_job *job); /* in bytes */
+
+/* Either backend's sort takes a job with a `top`. The GPU has a short cut for some. */
+#define upsw_top_cpu upsw_sort_cpu
+upsw_status upsw_top_cuda(upsw_context *ctx, const sort_job *job);
+
 upsw_status upsw_merge_cpu(upsw_context *ctx, const merge_job *job);
 upsw_status upsw_merge_cuda(upsw_context *ctx, const merge_job *job);
 

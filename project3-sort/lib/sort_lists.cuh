@@ -2,6 +2,7 @@
 // made and read on the device, so the host queues the same launches whatever the keys are.
 #pragma once
 
+#include "key_rank.cuh"
 #include "sort_job.h"
 
 #include <upsweep/device/tile.cuh>
@@ -10,10 +11,6 @@ namespace upsw
 {
 
 constexpr int most_depth = 8, most_bins = 1 << most_depth, most_levels = 8;
-
-// Ranks are handled in whole registers.
-template <class Key>
-using rank_for = std::conditional_t<sizeof(Key) <= 4, uint32_t, uint64_t>;
 
 // Which copy of the arrays holds an item. It keeps its index from one copy to the next, unless it
 // is being moved within its bucket.
@@ -61,15 +58,22 @@ struct linear_map {
     __device__ Rank stretch(Rank rank) const { return (rank - low) << shift; }
     __device__ static uint32_t top_word(Rank wide) { return wide >> (8 * sizeof(Rank) - 32); }
     __device__ unsigned bin(Rank rank) const { return __umulhi(top_word(stretch(rank)), scale); }
-    __device__ unsigned nearest_bin(Rank rank) const { return bin(min(max(rank, low), high)); }
+    __device__ Rank nearest(Rank rank) const { return min(max(rank, low), high); }
+
+    // The bin in the high word, and the fraction of it in the low.
+    __device__ uint64_t place(Rank rank) const { return (uint64_t)top_word(stretch(rank)) * scale; }
 };
 
-// How a bucket's keys are given their digits: by a linear map, or by a search among splitters.
+// How a bucket's keys are given their digits.
+enum digit_kind { by_line, by_curve, by_splitters };
+
 template <class Rank>
 struct digit_rule {
-    linear_map<Rank> map;
+    linear_map<Rank> map; // to a line's bins, or a curve's cells
     int bins;
-    int depth; // of the splitters' tree, or 0 for the linear map
+    digit_kind kind;
+
+    __device__ int depth() const { return 32 - __clz(bins - 1); } // of a tree of splitters
 };
 
 // A range that is too long for one block, and so will be split by digit.
@@ -108,7 +112,7 @@ struct work_lists {
     // A bucket has a bin for each items_per_bin() of its keys, up to most_bins. So it can own the
     // entries from start / items_per_bin() on, and these two tables stay small.
     uint64_t *bin_starts;
-    Rank *splitters;
+    uint4 *digit_tables;
 
     // Rows of most_bins counts. A block counts a run of tiles, and has two rows: for a bucket that
     // began before its run, and for the last that begins in it.
@@ -201,34 +205,6 @@ __device__ inline void prefetch_piece(const void *array, int item_size, piece ra
     vector_split<char> split(start, (int)range.count * item_size);
     if (split.vectors > 0)
         prefetch_vectors((const uint4 *)(start + split.head), split.vectors);
-}
-
-template <class Key>
-__device__ rank_for<Key> rank_of(key_order order, rank_for<Key> bits)
-{
-    if constexpr (sizeof(Key) <= 2)
-        return sizeof(Key) == 1 ? key_rank_8(order, bits) : key_rank_16(order, bits);
-    else
-        return sizeof(Key) == 4 ? key_rank_32(order, bits) : key_rank_64(order, bits);
-}
-
-template <class Key>
-__device__ Key key_of(key_order order, rank_for<Key> rank)
-{
-    if constexpr (sizeof(Key) <= 2)
-        return sizeof(Key) == 1 ? key_bits_8(order, rank) : key_bits_16(order, rank);
-    else
-        return sizeof(Key) == 4 ? key_bits_32(order, rank) : key_bits_64(order, rank);
-}
-
-// Calls `loop` with an order whose kind the compiler knows, so that integers do not pay for floats.
-template <class Key, class Loop>
-__device__ void with_known_order(key_order order, Loop loop)
-{
-    if (sizeof(Key) > 1 && rank_for<Key>(order.infinity) != 0)
-        loop(order);
-    else
-        loop(key_order{order.flip, 0, false});
 }
 
 } // namespace upsw

@@ -18,7 +18,7 @@ template <class Key, bool stable, class Rank = rank_for<Key>>
 __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arrays,
                                                                  work_lists<Rank> lists, int level)
 {
-    __shared__ Rank tree[most_bins];
+    __shared__ digit_table<Rank> table;
     wait_for_earlier_kernels();
     const key_order order = {arrays.order.flip, arrays.order.infinity, stable};
     for (uint32_t tile = blockIdx.x; tile < lists.tile_count(level); tile += gridDim.x) {
@@ -26,10 +26,11 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
         mover.load_keys(source_of(level));
         const bucket<Rank> &parent = lists.buckets(level)[mover.tile.from];
         const digit_rule<Rank> rule = parent.rule;
-        plant_tree(tree, lists.splitters + parent.first_entry, rule);
+        if (rule.kind != by_line && (int)threadIdx.x < rule.bins)
+            table.vectors[threadIdx.x] = lists.digit_tables[parent.first_entry + threadIdx.x];
 
         auto find = [&](auto take) {
-            find_digits<Key>(mover.keys, mover.rows, order, rule, tree, take);
+            find_digits<Key>(mover.keys, mover.rows, order, rule, table, take);
         };
         auto reserve = [&](int bin, uint32_t count) -> uint64_t {
             uint64_t *bin_start = lists.bin_starts + parent.first_entry + bin;

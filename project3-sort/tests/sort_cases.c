@@ -224,6 +224,30 @@ static void top_of_every_distribution(test *t)
     }
 }
 
+/* Few distinct keys make groups tie, and the best keys lie in the short last group and the first.
+ */
+static void short_top_of_many(test *t)
+{
+    const upsw_type types[] = {UPSW_F32, UPSW_U8, UPSW_I16, UPSW_F64};
+    const size_t count = (UPSW_EMULATED ? 1 << 19 : 1 << 25) + 300, k = 100;
+    for (size_t turn = 0; turn < 4; turn++) {
+        attempt a = attempt_on(t, turn % 2 ? "1000 distinct" : "normal", count, types[turn]);
+        a.flags = direction(turn / 2);
+        const upsw_scalar best = a.flags ? upsw_highest(a.keys.type) : upsw_lowest(a.keys.type);
+        upsw_store(a.keys, count - 1, best);
+        upsw_store(a.keys, 511, best);
+
+        stable_order order = {test_host(t, count, a.keys.type), test_host(t, count, UPSW_U32)};
+        upsw_context *cpu = NULL;
+        if (CHECK_OK(t, upsw_create(&cpu, UPSW_CPU)))
+            CHECK_OK(t, upsw_sort_with_indices(cpu, a.keys, order.sorted, order.indices, a.flags));
+        upsw_destroy(cpu);
+        check_top(t, a, order, k, true);
+        check_top(t, a, order, 1, false);
+        test_release(t);
+    }
+}
+
 const test_case sort_cases[] = {
     {"sort: known answers, with NaNs and both zeros", known_answers},
     {"sort: the verifier refuses each kind of wrong answer", verifier, ONLY_CPU},
@@ -236,5 +260,6 @@ const test_case sort_cases[] = {
     {"pairs and argsort: values and indices of every type", values_and_indices},
     {"top: every size and type", top_of_every_size},
     {"top: every distribution", top_of_every_distribution},
+    {"top: a few of very many, which are ranked in groups", short_top_of_many, ONLY_CUDA},
     {NULL},
 };

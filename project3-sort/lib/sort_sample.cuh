@@ -1,0 +1,165 @@
+// Choosing a bucket's digit from a sample of its keys, so that its bins come out even whatever the
+// distribution. The cheapest rule that spreads the sample well is taken: a straight line; a curve
+// that follows the sample, which suits floats; or else splitters picked from the sorted sample,
+// among which a common value gets a bin to itself.
+#pragma once
+
+#include "sort_digit.cuh"
+
+#include <upsweep/device/block_scan.cuh>
+
+namespace upsw
+{
+
+constexpr int samples_per_bin = 16, most_samples = samples_per_bin * most_bins;
+
+template <class Rank>
+struct rank_range {
+    Rank low, high;
+};
+
+// The least and the greatest over the block. A barrier must separate two calls.
+template <class Rank>
+__device__ rank_range<Rank> block_range(rank_range<Rank> own)
+{
+    __shared__ rank_range<Rank> by_warp[warp_size];
+    auto join_warp = [](rank_range<Rank> range) -> rank_range<Rank> {
+        return {Rank(~warp_max(Rank(~range.low))), warp_max(range.high)};
+    };
+    own = join_warp(own);
+    if (lane_index() == 0)
+        by_warp[warp_index()] = own;
+    __syncthreads();
+    return join_warp(by_warp[lane_index() & (blockDim.x / warp_size - 1)]);
+}
+
+// One key from each of `size` (a power of two) stretches of the bucket, at a hashed place so that
+// no pattern in the keys can line up with it.
+template <class Key, class Rank>
+__device__ rank_range<Rank> take_sample(Rank *sample, int size, const Key *keys, uint64_t count,
+                                        key_order order)
+{
+    rank_range<Rank> range = {~Rank(0), 0};
+    const int size_bits = __ffs(size) - 1;
+    const uint64_t stretch = count >> size_bits;
+#pragma unroll 8
+    for (int i = threadIdx.x; i < size; i += blockDim.x) {
+        uint32_t hash = (i + (uint32_t)count) * 0x9e3779b1u;
+        hash = (hash ^ hash >> 15) * 0x85ebca77u;
+        Rank rank = rank_of<Key>(order, keys[(i * count >> size_bits) + (hash * stretch >> 32)]);
+        sample[i] = rank;
+        range = {min(range.low, rank), max(range.high, rank)};
+    }
+    return block_range(range);
+}
+
+// Whether no bin gets much over twice its share. `counts` is zero before and after.
+template <class Rank>
+__device__ bool spreads_well(digit_rule<Rank> rule, const digit_table<Rank> &table,
+                             const Rank *sample, int size, uint32_t *counts)
+{
+    const uint32_t noise = 8, most = 2 * size / rule.bins + noise;
+    bool crowded = false;
+    for (int i = threadIdx.x; i < size; i += blockDim.x)
+        crowded |= atomicAdd(&counts[mapped_digit(rule, table, sample[i])], 1) >= most;
+    crowded = __syncthreads_or(crowded);
+    if (threadIdx.x < most_bins)
+        counts[threadIdx.x] = 0;
+    return !crowded;
+}
+
+// Bends a line, so that it rises through each cell by the share of the sample that lies there.
+template <class Rank>
+__device__ digit_rule<Rank> bend(digit_rule<Rank> line, digit_table<Rank> &table,
+                                 const Rank *sample, int size)
+{
+    const linear_map<Rank> map(line.map.low, line.map.high, cells_per_bin * line.bins);
+    const bool has_cells = (int)threadIdx.x < line.bins;
+    if (has_cells)
+        table.vectors[threadIdx.x] = {};
+    __syncthreads();
+    for (int i = threadIdx.x; i < size; i += blockDim.x)
+        atomicAdd((uint32_t *)table.vectors + map.bin(sample[i]), 1);
+    __syncthreads();
+
+    const uint4 own = has_cells ? table.vectors[threadIdx.x] : uint4{};
+    const uint32_t in_cell[cells_per_bin] = {own.x, own.y, own.z, own.w};
+    uint32_t below = block_scan(own.x + own.y + own.z + own.w, sum<uint32_t>()).before;
+    const uint32_t top = (line.bins << height_bits) - 1, size_bits = __ffs(size) - 1;
+    for (int k = 0; k < cells_per_bin && has_cells; k++) {
+        const uint32_t start = below * top >> size_bits;
+        below += in_cell[k];
+        table.cells[cells_per_bin * threadIdx.x + k] = {
+            uint16_t((below * top >> size_bits) - start), uint16_t(start)};
+    }
+    __syncthreads();
+    return {map, line.bins, by_curve};
+}
+
+// Batcher's bitonic network, for a power of two.
+template <class Rank>
+__device__ void sort_sample(Rank *sample, int size)
+{
+    for (int run = 2; run <= size; run *= 2) {
+        for (int gap = run / 2; gap > 0; gap /= 2) {
+#pragma unroll 4
+            for (int pair = threadIdx.x; pair < size / 2; pair += blockDim.x) {
+                int left = 2 * pair - (pair & (gap - 1));
+                int right = gap == run / 2 ? left ^ (run - 1) : left + gap;
+                Rank a = sample[left], b = sample[right];
+                sample[left] = min(a, b);
+                sample[right] = max(a, b);
+            }
+            __syncthreads();
+        }
+    }
+}
+
+// Spreads at most `bins` splitters over the first `useful` of the sample.
+template <class Rank>
+__device__ digit_rule<Rank> pick_splitters(Rank *sample, int size, int useful, int bins,
+                                           Rank *splitters, digit_table<Rank> &table)
+{
+    sort_sample(sample, size);
+    const digit_rule<Rank> rule = {{}, min(bins, useful / 4), by_splitters};
+    const int bin = threadIdx.x, cuts = rule.bins - (useful < size);
+    if (bin < rule.bins - 1) {
+        // Where a value is picked twice, the splitter before it becomes the rank just below.
+        Rank rank = sample[(bin + 1) * useful / cuts - 1];
+        bool repeats = bin + 2 < rule.bins && rank == sample[(bin + 2) * useful / cuts - 1];
+        splitters[bin] = rank - (repeats && rank > 0);
+    }
+    __syncthreads();
+    plant_tree(table.tree, splitters, rule);
+    return rule;
+}
+
+// Every block that asks gets the same rule, and fills `table` and `splitters` if the rule has them.
+// `counts` is most_bins zeros in shared memory, before and after. A barrier must follow.
+template <class Key, class Rank>
+__device__ digit_rule<Rank> choose_digit(const Key *keys, uint64_t count, uint64_t needed, int bins,
+                                         key_order order, Rank *splitters, digit_table<Rank> &table,
+                                         uint32_t *counts)
+{
+    __shared__ Rank sample[most_samples];
+    const int size = max(most_bins, samples_per_bin << (32 - __clz(bins - 1)));
+    const rank_range<Rank> range = take_sample(sample, size, keys, count, order);
+
+    // Top-k spends its splitters on the start of the sample, with a wide margin.
+    const int useful = min(size, int(2.0f * size * needed / count) + samples_per_bin);
+    if (useful == size) {
+        // Rounding the range outwards takes in most of what the sample missed. It also makes the
+        // line for keys that fill some low bits into just their top bits.
+        Rank slack = ~Rank(0) >> linear_map<Rank>(range.low, range.high, 1).shift >> 8;
+        digit_rule<Rank> rule = {
+            {Rank(range.low & ~slack), Rank(range.high | slack), (uint32_t)bins}, bins, by_line};
+        if (spreads_well(rule, table, sample, size, counts))
+            return rule;
+        rule = bend(rule, table, sample, size);
+        if (spreads_well(rule, table, sample, size, counts))
+            return rule;
+    }
+    return pick_splitters(sample, size, useful, bins, splitters, table);
+}
+
+} // namespace upsw
