@@ -11,8 +11,9 @@ namespace upsw
 
 struct segment_source {
     const uint8_t *labels; // keys or flags, one for each item; NULL for offsets and rows
-    int label_size;        // offsets and rows become flags, and so have 1
+    int label_size;        // offsets become flags, and so have 1; rows have 0
     bool by_keys;
+    uint32_t row_pattern; // the heads among 32 places from the start of a row
     tile_offsets offsets; // its table's item_count holds for every kind
 };
 
@@ -35,7 +36,7 @@ public:
     {
         if (source.labels) {
             load_labels();
-        } else {
+        } else if (source.offsets.table.offsets) {
 #pragma unroll 1
             for (int i = threadIdx.x; i < cut.tile_size / vector_bytes; i += blockDim.x)
                 ((uint4 *)labels)[i] = {};
@@ -48,11 +49,14 @@ public:
     template <int at_once>
     __device__ void mark() const
     {
-        if (!source.labels) {
+        if (source.offsets.table.offsets) {
             source.offsets.flag_heads(labels, span.first, cut.tile_size);
             __syncthreads();
         }
-        with_width(source.label_size, [&](auto label) { compare<decltype(label), at_once>(); });
+        if (source.label_size)
+            with_width(source.label_size, [&](auto label) { compare<decltype(label), at_once>(); });
+        else
+            mark_rows();
         __syncwarp();
         if (blockIdx.x == 0 || span.end < cut.tile_size)
             mark_ends();
@@ -132,6 +136,19 @@ private:
             for (int k = 0; k < at_once; k++)
                 if (unsigned heads = __ballot_sync(all_lanes, differs[k]); lane_index() == 0)
                     bits[row + k] = heads;
+        }
+    }
+
+    // The heads of rows are known without reading anything.
+    __device__ void mark_rows() const
+    {
+        const size_t length = source.offsets.table.row_length;
+#pragma unroll 1
+        for (int i = lane_index(); i < rows(); i += warp_size) {
+            const int row = warp_index() * rows() + i;
+            const ptrdiff_t item = span.first + row * warp_size;
+            const size_t gap = item > 0 ? length - 1 - (item - 1) % length : -item;
+            bits[row] = gap < warp_size ? source.row_pattern << gap : 0;
         }
     }
 

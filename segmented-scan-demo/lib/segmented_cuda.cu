@@ -184,9 +184,13 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
 
 static segment_source source_of(upsw_context *ctx, upsw_segments segments, size_t count)
 {
-    segment_source source = {nullptr, 1, false, {{}, nullptr, ctx->bad_data, upsw_bad_offsets}};
+    segment_source source = {nullptr, 0, false, 0, {{}, nullptr, ctx->bad_data, upsw_bad_offsets}};
     if (segments.kind == UPSW_BY_OFFSETS || segments.kind == UPSW_BY_ROWS) {
         source.offsets.table = upsw_offsets_of(segments, count);
+        source.label_size = segments.kind == UPSW_BY_OFFSETS;
+        if (segments.kind == UPSW_BY_ROWS)
+            for (size_t place = 0; place < warp_size; place += segments.row_length)
+                source.row_pattern |= 1u << place;
         return source;
     }
     source.labels = (const uint8_t *)segments.array.data;
