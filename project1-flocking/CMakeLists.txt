@@ -11,6 +11,9 @@ if(NOT (glfw3_FOUND AND GLEW_FOUND AND OPENGL_FOUND AND STB_INCLUDE_DIR))
   return()
 endif()
 
+# Mesa leaks from a driver that it has unloaded, which no suppression can name.
+set_tests_properties(flock.view PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+
 file(GLOB viewer CONFIGURE_DEPENDS viewer/*.c)
 foreach(target flock_app flock_app_emulated)
   if(TARGET ${target})

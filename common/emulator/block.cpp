@@ -3,6 +3,7 @@
 // run.
 #undef _FORTIFY_SOURCE // its longjmp refuses to change stacks
 #include "block.h"
+#include "common/harness/off_limits.h"
 
 #include <csetjmp>
 #include <cstdio>
@@ -11,6 +12,23 @@
 #include <random>
 #include <ucontext.h>
 #include <vector>
+
+// AddressSanitizer takes a longjmp to abandon the frames that it leaves, and drops their guards. A
+// fiber's frames live on, so fibers switch by the compiler's own jumps, which it does not see.
+// The two halves of such a jump may not be in one function.
+#if UPSW_ADDRESS_SANITIZER
+#define SAVE_PLACE(place) __builtin_setjmp((void **)(place))
+__attribute__((noinline, no_sanitize_address)) static void go_to(jmp_buf place)
+{
+    __builtin_longjmp((void **)place, 1);
+}
+#else
+#define SAVE_PLACE(place) _setjmp(place)
+static void go_to(jmp_buf place)
+{
+    _longjmp(place, 1);
+}
+#endif
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;
 
@@ -49,10 +67,10 @@ std::minstd_rand random_numbers; // NOLINT(cert-msc32-c,cert-msc51-cpp): runs mu
 }
 
 // swapcontext would do, but it makes a system call on every switch.
-__attribute__((noinline)) void jump(jmp_buf from, jmp_buf to)
+__attribute__((noinline, no_sanitize_address)) void jump(jmp_buf from, jmp_buf to)
 {
-    if (!_setjmp(from))
-        _longjmp(to, 1);
+    if (!SAVE_PLACE(from))
+        go_to(to);
 }
 
 void suspend(unsigned warp::*state)
@@ -77,7 +95,7 @@ __attribute__((noinline)) void start(fiber &fresh)
     context.uc_stack = {stacks[&fresh - fibers], 0, stack_bytes};
     makecontext(&context, run_fiber, 0);
     fresh.started = true;
-    if (!_setjmp(scheduler))
+    if (!SAVE_PLACE(scheduler))
         setcontext(&context);
 }
 
@@ -188,7 +206,9 @@ void run_grid(dim3 grid, unsigned threads, size_t shared_bytes, const std::funct
     for (unsigned block = 0; block < grid.x; block++) {
         blockIdx = dim3(block, 0, 0);
         memset(dynamic_shared, poison, shared_bytes + guard_bytes);
+        forbid_bytes(dynamic_shared + shared_bytes, guard_bytes);
         run_block();
+        allow_bytes(dynamic_shared + shared_bytes, guard_bytes);
         for (size_t i = 0; i < guard_bytes; i++)
             if (dynamic_shared[shared_bytes + i] != poison)
                 fail("wrote past its dynamic shared memory");

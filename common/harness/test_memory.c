@@ -1,5 +1,6 @@
 /* A test's arrays, which are poisoned and guarded, and its allocator, which can be made to fail. */
 #include "arrays.h"
+#include "off_limits.h"
 #include "test.h"
 
 #include <stdlib.h>
@@ -24,6 +25,8 @@ static upsw_array make_buffer(test *t, size_t count, upsw_type type, size_t skew
     else
         must(t->ctx, upsw_alloc(t->ctx, &buffer->whole, end + GUARD_BYTES, UPSW_U8));
     poison(on_host ? NULL : t->ctx, buffer->whole);
+    forbid_bytes(buffer->whole.data, start);
+    forbid_bytes((char *)buffer->whole.data + end, GUARD_BYTES);
     t->buffers = buffer;
     return upsw_view((char *)buffer->whole.data + start, count, type);
 }
@@ -68,6 +71,7 @@ void test_release(test *t)
         struct test_buffer *buffer = t->buffers;
         upsw_array guard_before = upsw_slice(buffer->whole, 0, buffer->start);
         upsw_array guard_after = upsw_slice(buffer->whole, buffer->end, GUARD_BYTES);
+        allow_bytes(buffer->whole.data, buffer->whole.count);
         CHECK(t, test_untouched(t, guard_before) && test_untouched(t, guard_after));
         if (buffer->on_host)
             free(buffer->whole.data);
