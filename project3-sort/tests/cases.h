@@ -6,8 +6,15 @@
 
 #include <upsweep/sort.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 extern const test_case step_cases[], sort_cases[], merge_cases[], segment_cases[], refusal_cases[],
     promise_cases[], large_cases[];
+
+/* A case that needs a kernel of its own. */
+void misled_samples(test *t);
 
 /* Where the GPU sort changes course, on a card with room for its full-sized blocks. */
 enum {
@@ -51,3 +58,7 @@ void check_top(test *t, attempt a, stable_order order, size_t k, bool with_indic
 
 /* check_keys and check_stable, and then test_release. */
 void check_both(test *t, attempt a);
+
+#ifdef __cplusplus
+}
+#endif

@@ -165,5 +165,7 @@ const test_case promise_cases[] = {
     PROMISE_CASES(calls),
     {"scratch for keys is at most a copy of them, plus 5% and 4 MiB", little_scratch},
     {"so is the scratch for 512 MiB of keys", little_scratch_for_many, ONLY_CUDA},
+    {"keys that mislead the samples are still sorted, and stably", IF_CUDA(misled_samples),
+     ONLY_CUDA},
     {NULL},
 };

@@ -1,0 +1,53 @@
+// Keys that are built to mislead the GPU sort's samples. No others reach sort_leftovers.
+#include "cases.h"
+#include "lib/sort_count.cuh"
+
+using namespace upsw;
+
+// On either card: one level of splits, whose sample has at most `largest_sample` keys.
+constexpr size_t row_length = 2 * FINISH_SIZE + 77;
+constexpr int largest_sample = 512;
+
+// A sample of keys that are their own indices shows where the sort looks.
+__global__ static void sample_indices(const uint32_t *indices, uint32_t *places, int size)
+{
+    take_sample(places, size, indices, row_length, key_order{});
+}
+
+// Each row's sample finds only the first key of the order, so nearly all the rest share one bin.
+static void mislead(test *t, attempt a)
+{
+    upsw_array indices = test_host(t, row_length, UPSW_U32);
+    for (size_t i = 0; i < row_length; i++)
+        upsw_store(indices, i, upsw_uint(i));
+    indices = test_input(t, indices, 0);
+
+    const upsw_scalar first = a.flags ? upsw_highest(a.keys.type) : upsw_lowest(a.keys.type);
+    for (int size = most_bins; size <= largest_sample; size *= 2) {
+        upsw_array places = test_output(t, size, UPSW_U32, 0);
+        CHECK_OK(t, launch(t->ctx, {1, most_bins}, sample_indices, (const uint32_t *)indices.data,
+                           (uint32_t *)places.data, size));
+        places = test_download(t, places);
+        for (size_t start = 0; start < a.keys.count; start += row_length)
+            for (int i = 0; i < size; i++)
+                upsw_store(a.keys, start + upsw_load(places, i).u64, first);
+    }
+}
+
+void misled_samples(test *t)
+{
+    const upsw_type types[] = {UPSW_F32, UPSW_U8, UPSW_I64, UPSW_F16};
+    const upsw_segments rows = upsw_by_rows(row_length);
+    for (size_t turn = 0; turn < 4; turn++) {
+        if (turn == 2)
+            use_small_card(t);
+        const bool in_rows = turn % 2;
+        attempt a = attempt_on(t, turn == 2 ? "uniform" : "awkward", (1 + in_rows) * row_length,
+                               types[turn]);
+        a.segments = in_rows ? &rows : nullptr;
+        a.flags = turn % 3 ? UPSW_DESCENDING : 0;
+        a.in_place = turn >= 2;
+        mislead(t, a);
+        check_both(t, a);
+    }
+}
