@@ -55,13 +55,20 @@ static void check_runs(test *t, upsw_array got, const period *p, upsw_array want
     }
 }
 
+/* So many periods that, once they are sorted, several runs of equal keys start beyond item 2^32. */
+static size_t periods_for_far_bins(void)
+{
+    return periods_needed(PERIOD - PERIOD / 64);
+}
+
 static void keys_past_32_bits(test *t)
 {
-    if (!test_has_room(t, PAST_32_BITS, 2.1))
+    const size_t times = periods_for_far_bins();
+    if (!test_has_room(t, times * PERIOD, 2.1))
         return;
     test_use_budget(t);
     const period p = random_period(t, UPSW_U8);
-    upsw_array keys = test_repeating(t, p.keys, periods_needed(PERIOD));
+    upsw_array keys = test_repeating(t, p.keys, times);
     t->budget.limit = t->budget.bytes + keys.count + keys.count / 20 + (4 << 20);
     CHECK_OK(t, upsw_sort(t->ctx, keys, keys, 0));
     check_runs(t, keys, &p, p.sorted, 0);
@@ -82,11 +89,12 @@ static void host_past_32_bits(test *t)
 
 static void pairs_past_32_bits(test *t)
 {
-    if (!test_has_room(t, PAST_32_BITS, 6 + table_bytes))
+    const size_t times = periods_for_far_bins();
+    if (!test_has_room(t, times * PERIOD, 6 + table_bytes))
         return;
     const period p = random_period(t, UPSW_U16);
-    upsw_array keys = test_repeating(t, p.keys, periods_needed(PERIOD));
-    upsw_array values = test_repeating(t, p.values, periods_needed(PERIOD));
+    upsw_array keys = test_repeating(t, p.keys, times);
+    upsw_array values = test_repeating(t, p.values, times);
     CHECK_OK(t, upsw_sort_pairs(t->ctx, keys, values, keys, values, 0));
     check_runs(t, keys, &p, p.sorted, 0);
     check_runs(t, values, &p, p.moved, 0);
