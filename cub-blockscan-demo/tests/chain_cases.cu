@@ -56,6 +56,53 @@ static void chains(test *t)
     check_chain<1000, sum<uint32_t>>(t);
 }
 
+constexpr int groups_per_prefix = 5;
+
+// Most groups take their prefix back, and show only their own total, as if they were still looking
+// back. Later tiles must then fold several groups, even where blocks run one after another.
+template <int Threads, class T, class Op>
+__global__ static void scan_with_late_groups(const T *in, T *out, Op op, tile_chain chain)
+{
+    chain_link<T, Threads> link(chain);
+    out[thread_index()] = link.before_thread(in[thread_index()], op.identity(), op);
+
+    const size_t group = blockIdx.x / Threads, group_items = size_t(Threads) * Threads;
+    if (threadIdx.x > 0 || (blockIdx.x + 1) % Threads != 0 || group % groups_per_prefix == 0)
+        return;
+    T total = op.identity();
+    for (size_t i = 0; i < group_items; i++)
+        total = op(total, in[group * group_items + i]);
+    uint32_t parts[2 * pieces_of(sizeof(T), 8)] = {};
+    memcpy(parts, &total, sizeof total);
+    word_pair *slot = chain.slots + (size_t)blockIdx.x * pairs_in_slot<T>;
+    const uint64_t tag = (load_relaxed(slot).first >> 32 & ~uint64_t(is_prefix)) << 32;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i += 2)
+        store_relaxed(slot + i / 2, {tag | parts[i], tag | parts[i + 1]});
+}
+
+template <int Threads, class Op, class T = item_of<Op>>
+static void check_late_groups(test *t)
+{
+    static_assert(Threads >= groups_per_prefix && Threads <= warp_size, "a lane for each group");
+    const size_t tiles = (2 * groups_per_prefix + 1) * Threads + 3, count = tiles * Threads;
+    test_context(t, "blocks of %d", Threads);
+    host_items<T> items = random_items<T>(t, count, Threads);
+    upsw_array out = test_output(t, count * sizeof(T), UPSW_U8, 0);
+    tile_chain chain = {};
+    if (!CHECK_OK(t, make_chain<T>(t->ctx, tiles, &chain)))
+        return;
+    CHECK_OK(t, launch(t->ctx, {tiles, Threads}, scan_with_late_groups<Threads, T, Op>,
+                       (const T *)test_input(t, items.bytes, 0).data, (T *)out.data, Op(), chain));
+    host_items<T> wanted = serial_scan(t, items, count, Op().identity(), Op());
+    CHECK_SAME(t, out, slice_of<T>(wanted.bytes, 0, count));
+}
+
+static void late_groups(test *t)
+{
+    check_late_groups<7, three_bytes>(t);
+    check_late_groups<warp_size, twelve_bytes>(t);
+}
+
 template <class Op, class T = item_of<Op>>
 static void check_array(test *t, size_t count, bool exclusive)
 {
@@ -95,6 +142,7 @@ static void whole_arrays(test *t)
 const test_case chain_cases[] = {
     {"the chain takes any block size, and keeps its epoch until all have read it", chains,
      ONLY_CUDA},
+    {"the chain folds groups that have no prefix yet, in their order", late_groups, ONLY_CUDA},
     {"whole-array scans of items of 3, 12 and 40 bytes, also in place", whole_arrays, ONLY_CUDA},
     {nullptr},
 };
