@@ -96,6 +96,31 @@ static void block_scans(test *t)
     }
 }
 
+__global__ static void note_spans(tiling cut, size_t count, int64_t *firsts, int64_t *ends)
+{
+    const tile_span span = span_of(cut, count);
+    firsts[blockIdx.x] = span.first;
+    ends[blockIdx.x] = span.end;
+}
+
+// No item is touched, so a few vast tiles can stand for many small ones.
+static void far_tiles(test *t)
+{
+    constexpr int64_t tiles = 6, size = (1 << 30) + 1, lead = 3, last_size = 77;
+    int64_t firsts[tiles], ends[tiles];
+    for (int tile = 0; tile < tiles; tile++) {
+        firsts[tile] = tile * size - lead;
+        ends[tile] = tile + 1 < tiles ? size : last_size;
+    }
+    const tiling cut = {1, size, lead, tiles, tiles, 0};
+    upsw_array got_firsts = test_output(t, tiles, UPSW_I64, 0);
+    upsw_array got_ends = test_output(t, tiles, UPSW_I64, 0);
+    CHECK_OK(t, launch(t->ctx, {tiles, 1}, note_spans, cut, size_t(firsts[tiles - 1] + last_size),
+                       (int64_t *)got_firsts.data, (int64_t *)got_ends.data));
+    CHECK_SAME(t, got_firsts, UPSW_ARRAY(firsts, tiles));
+    CHECK_SAME(t, got_ends, UPSW_ARRAY(ends, tiles));
+}
+
 __global__ static void use_last_byte(size_t bytes, uint8_t *out)
 {
     volatile uint8_t *last = dynamic_shared<uint8_t>() + bytes - 1;
@@ -143,6 +168,7 @@ const test_case device_cases[] = {
     {"a custom operator's operands are never swapped", operands_keep_their_order, ONLY_CUDA},
     {"the chain's tags wrap safely", tags_wrap, ONLY_CUDA},
     {"block scans of any number of warps", block_scans, ONLY_CUDA},
+    {"a tile may start beyond item 2^32", far_tiles, ONLY_CUDA},
     {"a block may have the card's shared memory, and no more", shared_memory_is_limited, ONLY_CUDA},
     {"a context keeps to its device, and restores the caller's", other_devices, ONLY_CUDA},
     {nullptr},

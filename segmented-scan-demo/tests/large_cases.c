@@ -52,6 +52,18 @@ static void offsets_and_rows(test *t)
     CHECK_REPEATS(t, in, test_download(t, row), 0);
 }
 
+static void narrow_offsets(test *t)
+{
+    const uint32_t middle = (1u << 31) + 5, count = FIRST_LENGTH + middle + LAST_LENGTH;
+    if (!test_has_room(t, count, 1.1))
+        return;
+    upsw_array offsets =
+        test_input(t, ITEMS(uint32_t, 0, FIRST_LENGTH, FIRST_LENGTH + middle, count), 0);
+    upsw_array ones = test_repeating(t, ONE, count), totals = test_output(t, SEGMENTS, UPSW_U64, 0);
+    CHECK_OK(t, upsw_segmented_reduce(t->ctx, upsw_by_offsets(offsets), ones, totals, UPSW_SUM));
+    CHECK_SAME(t, totals, ITEMS(uint64_t, FIRST_LENGTH, middle, LAST_LENGTH));
+}
+
 static void keys_and_heads(test *t)
 {
     if (!test_has_room(t, COUNT, 2.1))
@@ -167,6 +179,7 @@ static void long_runs(test *t)
 
 const test_case large_cases[] = {
     {"over 2^32 bytes by offsets and by rows", offsets_and_rows, LARGE},
+    {"over 2^31 bytes by offsets of u32", narrow_offsets, LARGE},
     {"over 2^32 bytes by heads and by keys", keys_and_heads, LARGE},
     {"over 2^32 segments", many_segments, LARGE},
     {"a run of over 2^32 keys", one_long_run, LARGE},

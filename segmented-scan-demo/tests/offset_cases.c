@@ -1,5 +1,6 @@
 /* What only offsets have: empty segments, bad values, and being found from sorted keys. */
 #include "cases.h"
+#include "common/lib/segments.h"
 #include "common/reference/segmented.h"
 
 #include <stdlib.h>
@@ -72,6 +73,19 @@ static void bad_offsets(test *t)
     check_random(t, count, UPSW_I32, by_offsets, 3, (segmented_call){UPSW_SUM, TOTALS});
 }
 
+/* The table alone, since so many items belong in a large case. */
+static void top_bit_of_u32(test *t)
+{
+    const upsw_array cuts = ITEMS(uint32_t, 0, 3, 1u << 31, UINT32_MAX);
+    const upsw_offsets table = upsw_offsets_of(upsw_by_offsets(cuts), UINT32_MAX);
+    for (size_t i = 0; i < cuts.count; i++) {
+        const size_t cut = upsw_load(cuts, i).u64;
+        CHECK(t, upsw_offset_at(table, i) == cut);
+        CHECK(t, upsw_offset_is_sound(table, i));
+        CHECK(t, upsw_first_segment_from(table, cut) == i);
+    }
+}
+
 static void check_offsets_from(test *t, upsw_array keys, size_t count, upsw_type type)
 {
     test_context(t, "%zu offsets from %zu of %s", count, keys.count, upsw_type_name(keys.type));
@@ -132,6 +146,7 @@ static void unsorted_keys(test *t)
 const test_case offset_cases[] = {
     {"offsets: empty segments, alone and in long stretches", empty_segments},
     {"offsets: bad ones are reported, and nothing else is written", bad_offsets},
+    {"offsets: those of u32 may pass 2^31", top_bit_of_u32, ONLY_CPU},
     {"offsets: from sorted keys", offsets_from_keys},
     {"offsets: unsorted keys do no harm", unsorted_keys},
     {NULL},
