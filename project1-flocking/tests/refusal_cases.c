@@ -94,9 +94,25 @@ static void bad_boids(test *t)
     close_simulation(&twin);
 }
 
+static void lone_bad_boid(test *t)
+{
+    const size_t ids[] = {0, 255, 256, COUNT - 1}; /* the ends of the flock, and of a block */
+    simulation sim = open_simulation(t->ctx, model_in_box(30, UPSW_TELEPORT), COUNT, 0);
+    for (size_t i = 0; i < sizeof ids / sizeof *ids; i++) {
+        const short_text name = text_of("boid %zu", ids[i]);
+        upsw_array state = random_state(t, COUNT, 30, i);
+        upsw_store(state, ids[i] * UPSW_BOID_FLOATS, upsw_real(16));
+        check_refusal(t, upsw_flock_set_state(sim.work.flock, state), name.text);
+        upsw_status status = upsw_flock_set_state(sim.work.flock, test_input(t, state, 0));
+        check_refusal(t, status == UPSW_OK ? upsw_wait(t->ctx) : status, name.text);
+    }
+    close_simulation(&sim);
+}
+
 const test_case refusal_cases[] = {
     {"bad models are refused", bad_models},
     {"bad arrays are refused, with the data untouched", bad_arrays},
     {"a bad boid is named, and the flock stays as it was", bad_boids},
+    {"a lone bad boid is found, even the first or the last", lone_bad_boid},
     {NULL},
 };
