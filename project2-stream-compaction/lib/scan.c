@@ -44,5 +44,5 @@ upsw_status upsw_reduce(upsw_context *ctx, upsw_array in, upsw_array out, upsw_o
     UPSW_TRY(upsw_check_count(ctx, "out", out, 1));
     UPSW_TRY(upsw_check_apart(ctx, "in and out", in, out));
     scan_job job = {in, out, op, SCAN_TOTAL_ONLY, upsw_identity(op, out.type)};
-    return UPSW_DISPATCH(upsw_scan, ctx, &job);
+    return UPSW_DISPATCH(upsw_reduce, ctx, &job);
 }

@@ -1,4 +1,4 @@
-// Hands a scan or a reduction to the device headers' scan, with the right types and operator.
+// Hands a scan to the device headers' scan, with the right types and operator.
 #include "common/lib/with_operator.cuh"
 #include "scan_job.h"
 
@@ -9,13 +9,13 @@ using namespace upsw;
 template <class In, class Out, class Op>
 static upsw_status run(upsw_context *ctx, const scan_job *job, Op op)
 {
-    bool total_only = job->kind == SCAN_TOTAL_ONLY;
-    Out *out = (Out *)job->out.data;
-    scan_arguments<In, value_for<Out>, Out> arguments = {
-        (const In *)job->in.data,   job->in.count,
-        total_only ? nullptr : out, job->out.count,
-        total_only ? out : nullptr, value_of<Out>(job->initial, job->out.type),
-        job->kind == SCAN_EXCLUSIVE};
+    scan_arguments<In, value_for<Out>, Out> arguments = {(const In *)job->in.data,
+                                                         job->in.count,
+                                                         (Out *)job->out.data,
+                                                         job->out.count,
+                                                         nullptr,
+                                                         value_of<Out>(job->initial, job->out.type),
+                                                         job->kind == SCAN_EXCLUSIVE};
     return scan(ctx, arguments, op);
 }
 

@@ -20,6 +20,10 @@ typedef struct {
 upsw_status upsw_scan_cpu(upsw_context *ctx, const scan_job *job);
 upsw_status upsw_scan_cuda(upsw_context *ctx, const scan_job *job);
 
+/* For SCAN_TOTAL_ONLY, which on the CPU is the first half of a scan. */
+#define upsw_reduce_cpu upsw_scan_cpu
+upsw_status upsw_reduce_cuda(upsw_context *ctx, const scan_job *job);
+
 #ifdef __cplusplus
 }
 #endif

@@ -151,6 +151,7 @@ __global__ static void select_tiles(select_job job, int index_size, Rule rule, t
     share<T> own = {tile, warp_index() * rows * warp_size, rows, marks + warp_index() * rows};
     tile_span span = span_of(cut, job.in.count);
 
+    wait_for_earlier_kernels();
     begin_copies();
     chain_link<uint64_t> link(chain);
     load_tile(tile, in, job.in.count, cut);
@@ -160,7 +161,7 @@ __global__ static void select_tiles(select_job job, int index_size, Rule rule, t
     unsigned count = mark(own, span, rule, job.invert);
     uint64_t start = blockIdx.x == 0 && job.start ? *job.start : 0;
     uint64_t position = link.before_warp(count, start, sum<uint64_t>());
-    if (job.kept && thread_index() + 1 == (size_t)gridDim.x * blockDim.x)
+    if (job.kept && is_last_thread())
         *job.kept = position + count;
 
     if (index_size == 0) {
@@ -187,8 +188,8 @@ static upsw_status run(upsw_context *ctx, const select_job *job, Rule rule)
     tile_chain chain;
     UPSW_TRY(make_chain<uint64_t>(ctx, cut.most_tiles, &chain));
     chain.overwrites_input = job->in.data == job->out.data;
-    return launch(ctx, {cut.tile_count, cut.threads, shared_bytes}, select_tiles<T, Rule>, *job,
-                  index_size, rule, cut, chain);
+    return launch(ctx, {cut.tile_count, cut.threads, shared_bytes, true}, select_tiles<T, Rule>,
+                  *job, index_size, rule, cut, chain);
 }
 
 template <class T>

@@ -22,7 +22,7 @@ static __global__ void compact_in_one_pass(const uint32_t *in, uint32_t *out, si
             out[place + lanes_before(flags[row])] = items[row];
         place += __popc(flags[row]);
     }
-    if (thread_index() + 1 == (size_t)gridDim.x * blockDim.x)
+    if (is_last_thread())
         *kept = place;
 }
 

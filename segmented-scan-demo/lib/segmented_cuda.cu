@@ -178,7 +178,7 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
         run.end_segments(before, lists ? places + in_warp.before.heads : nullptr);
     heads.write_totals(results, places, (int)in_warp.total.heads, before_warp.heads,
                        Out(job.initial), job.out, job.keys_out);
-    if (job.count && thread_index() + 1 == (size_t)gridDim.x * blockDim.x)
+    if (job.count && is_last_thread())
         *job.count = before_warp.heads + in_warp.total.heads - 1;
 }
 
@@ -237,6 +237,8 @@ static upsw_status run(upsw_context *ctx, const segmented_job *job, Op op)
 
 upsw_status upsw_segmented_cuda(upsw_context *ctx, const segmented_job *job)
 {
+    if (upsw_has_few_totals(ctx, job))
+        return upsw_few_totals_cuda(ctx, job);
     const upsw_type in_type = job->in.data ? job->in.type : job->out.type;
     return with_operator(in_type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         return run<decltype(in), decltype(out)>(ctx, job, op);

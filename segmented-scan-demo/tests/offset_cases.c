@@ -26,6 +26,22 @@ static void empty_segments(test *t)
     }
 }
 
+/* The GPU gives a few segments to warps or blocks, and many to its tiles. Empty ones make many. */
+static void totals_of_few_and_many(test *t)
+{
+    const size_t means[] = {40, 700, 2048, 9000, MIXED_LENGTHS}, many = UPSW_EMULATED ? 400 : 12000;
+    const upsw_type types[] = {UPSW_I8, UPSW_F32, UPSW_U16, UPSW_F64};
+    for (unsigned round = 0; round < 20; round++) {
+        const size_t count = 30011 + round;
+        const upsw_op op = round / 2 % 2 ? UPSW_MAX : UPSW_SUM;
+        upsw_array cuts = random_cuts(t, count, means[round / 4], round);
+        cuts = with_empty_segments(t, cuts, round % 2 ? many : 1);
+        check_call(t, segments_at(t, cuts, by_offsets),
+                   items_for(t, op, count, types[round / 2 % 4]),
+                   (segmented_call){op, TOTALS, .in_skew = round % 3});
+    }
+}
+
 /* The guards around the outputs show that nothing else was written. */
 static void check_reported(test *t, upsw_array host_offsets, size_t count)
 {
@@ -145,6 +161,7 @@ static void unsorted_keys(test *t)
 
 const test_case offset_cases[] = {
     {"offsets: empty segments, alone and in long stretches", empty_segments},
+    {"offsets: the totals of few segments and of many", totals_of_few_and_many},
     {"offsets: bad ones are reported, and nothing else is written", bad_offsets},
     {"offsets: those of u32 may pass 2^31", top_bit_of_u32, ONLY_CPU},
     {"offsets: from sorted keys", offsets_from_keys},

@@ -23,6 +23,9 @@ struct alignas(8) uint2 {
 struct alignas(16) uint4 {
     unsigned x, y, z, w;
 };
+struct alignas(8) float2 {
+    float x, y;
+};
 struct alignas(16) float4 {
     float x, y, z, w;
 };
@@ -123,7 +126,6 @@ template <class T> T atomicCAS(T *at, T expected, T value)
 { return emulator::replace(at, *at == expected ? value : *at); }
 
 template <class T> T __ldg(const T *from) { return *from; }
-inline unsigned __float_as_uint(float value) { return emulator::bits_as<unsigned>(value); }
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __ffs(unsigned bits) { return __builtin_ffs((int)bits); }
 inline int __clz(unsigned bits) { return bits ? __builtin_clz(bits) : 32; }

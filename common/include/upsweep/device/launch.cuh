@@ -57,6 +57,11 @@ __device__ inline size_t thread_index()
     return (size_t)blockIdx.x * blockDim.x + threadIdx.x;
 }
 
+__device__ inline bool is_last_thread()
+{
+    return blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1;
+}
+
 template <class T>
 __device__ T *dynamic_shared()
 {

@@ -91,7 +91,7 @@ __global__ void scan_tiles(scan_arguments<In, Value, Out> job, Op op, tiling cut
     scanned<Value> in_warp = warp_scan(reduce_run<Value>(run, cut.vectors, op), op);
     Value before = link.before_warp(in_warp.total, job.initial, op);
 
-    if (job.total && thread_index() + 1 == (size_t)gridDim.x * blockDim.x)
+    if (job.total && is_last_thread())
         *job.total = Out(op(before, in_warp.total));
     if (!job.out)
         return;
@@ -133,7 +133,7 @@ __global__ void scan_items(scan_arguments<In, Value, Out> job, Op op, tile_chain
             job.out[first + i] = Out(job.exclusive ? before : items[i]);
         before = items[i];
     }
-    if (job.total && thread_index() + 1 == (size_t)gridDim.x * blockDim.x)
+    if (job.total && is_last_thread())
         *job.total = Out(items[Items - 1]);
 }
 

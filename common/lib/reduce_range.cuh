@@ -1,0 +1,70 @@
+// The total of a range of items, taken in their order, by one warp or by one block.
+#pragma once
+
+#include <upsweep/device/tile.cuh>
+
+namespace upsw
+{
+
+// What a lane reads in a round: these bytes as vectors, or this many items one by one.
+constexpr int round_bytes = 64, loose_items = 16;
+
+template <class In>
+constexpr size_t round_size = warp_size *round_bytes / sizeof(In);
+
+// Every lane calls, and gets the total.
+template <class Value, class In, class Op>
+__device__ Value warp_reduce_range(const In *from, size_t count, Op op)
+{
+    struct alignas(vector_bytes) run {
+        In items[round_bytes / sizeof(In)];
+    };
+    Value total = op.identity();
+#pragma unroll 1
+    for (size_t taken; count > 0; from += taken, count -= taken) {
+        const size_t past_vector = bytes_past(from, vector_bytes) / sizeof(In);
+        Value own = op.identity();
+        if (past_vector == 0 && count >= round_size<In>) {
+            taken = round_size<In>;
+            const run whole = ((const run *)from)[lane_index()];
+            for (In item : whole.items)
+                own = op(own, Value(item));
+        } else {
+            taken = min(count, warp_size * loose_items - past_vector); // which ends on a vector
+            const int first = lane_index() * loose_items, left = (int)taken - first;
+            In items[loose_items];
+            for (int i = 0; i < loose_items; i++)
+                items[i] = i < left ? from[first + i] : In(op.identity());
+            for (In item : items)
+                own = op(own, Value(item));
+        }
+        total = op(total, warp_reduce(own, op));
+    }
+    return total;
+}
+
+// The whole rounds that each of so many warps must take.
+template <class In>
+__host__ __device__ size_t share_of(size_t count, size_t warps)
+{
+    return round_size<In> * pieces_of(count, round_size<In> * warps);
+}
+
+// The total of at most a `share` for each warp. Every thread calls, and the first warp gets it; the
+// others get the identity. A barrier must separate two calls.
+template <class Value, class In, class Op>
+__device__ Value block_reduce_range(const In *from, size_t count, size_t share, Op op)
+{
+    __shared__ Value by_warp[warp_size];
+    const size_t first = min(warp_index() * share, count);
+    const Value own = warp_reduce_range<Value>(from + first, min(share, count - first), op);
+    if (lane_index() == 0)
+        by_warp[warp_index()] = own;
+    __syncthreads();
+    if (warp_index() > 0)
+        return op.identity();
+    return warp_reduce(
+        lane_index() < (int)blockDim.x / warp_size ? by_warp[lane_index()] : op.identity(), op);
+}
+
+} // namespace upsw
