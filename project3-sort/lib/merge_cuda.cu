@@ -9,6 +9,7 @@
 using namespace upsw;
 
 constexpr int block_size = 256;
+constexpr size_t long_merge = 12; // tiles for each multiprocessor
 
 // Odd, so that threads' runs fall in different banks.
 template <class Key>
@@ -16,32 +17,47 @@ constexpr int keys_per_thread = sizeof(Key) == 8 ? 11 : 23;
 template <class Key>
 constexpr int tile_size = block_size *keys_per_thread<Key>;
 
-// How many of the first `place` merged keys come from the first array. Every probe is a trip to
-// memory, so a group of lanes makes several at once.
+#if __CUDA_ARCH__ == 750 // which holds only 1,024 threads
+constexpr int resident_tiles = 4;
+#else
+constexpr int resident_tiles = 5;
+#endif
+
+// The first `place` merged keys take from the first array a number between `low` and `high`.
 template <class Key>
-__device__ static size_t search_inputs(const merge_job &job, size_t place)
-{
-    const Key *first = (const Key *)job.first, *second = (const Key *)job.second;
+struct diagonal {
+    const merge_job &job;
+    size_t place;
     size_t low = place - min(place, job.second_count), high = min(place, job.first_count);
+
+    __device__ bool takes(size_t index) const
+    {
+        return rank_of<Key>(job.order, ((const Key *)job.first)[index]) <=
+               rank_of<Key>(job.order, ((const Key *)job.second)[place - 1 - index]);
+    }
+};
+
+// Finds that number. Every probe is a trip to memory, so a warp makes 32 at once.
+template <class Key>
+__device__ static size_t search_as_warp(diagonal<Key> line)
+{
+    size_t low = line.low, high = line.high;
     while (low < high) {
         size_t step = pieces_of(high - low, warp_size), probe = low + lane_index() * step;
-        bool taken = probe < high && rank_of<Key>(job.order, first[probe]) <=
-                                         rank_of<Key>(job.order, second[place - 1 - probe]);
-        int passed = __popc(__ballot_sync(all_lanes, taken));
+        int passed = __popc(__ballot_sync(all_lanes, probe < high && line.takes(probe)));
         high = min(high, low + passed * step);
         low = passed ? low + (passed - 1) * step + 1 : low;
     }
     return low;
 }
 
-// The same, for one thread, among a tile's ranks.
-template <class Key>
-__device__ static int search_tile(const Key *ranks, int first_count, int count, int place)
+// The first index from `low` on that is not taken, or `high`.
+template <class Index, class Takes>
+__device__ static Index bisect(Index low, Index high, Takes takes)
 {
-    int low = max(0, place - (count - first_count)), high = min(place, first_count);
     while (low < high) {
-        int middle = (low + high) / 2;
-        if (ranks[middle] <= ranks[first_count + place - 1 - middle])
+        Index middle = (low + high) / 2;
+        if (takes(middle))
             low = middle + 1;
         else
             high = middle;
@@ -49,12 +65,30 @@ __device__ static int search_tile(const Key *ranks, int first_count, int count, 
     return low;
 }
 
+// In a long merge a warp's probes would read as much as its tile holds. There a thread for each
+// border searches beforehand: first in steps of a tile, so that all probe the same few keys.
+template <class Key>
+__global__ static void find_borders(merge_job job, size_t tiles, size_t *borders)
+{
+    wait_for_earlier_kernels();
+    const size_t step = tile_size<Key>, border = thread_index();
+    if (border > tiles)
+        return;
+    const diagonal<Key> line = {job, min(border * step, job.first_count + job.second_count)};
+    const size_t near = step * bisect(pieces_of(line.low, step), pieces_of(line.high, step),
+                                      [&](size_t steps) { return line.takes(steps * step); });
+    borders[border] = bisect(max(line.low, near - min(near, step - 1)), min(line.high, near),
+                             [&](size_t index) { return line.takes(index); });
+}
+
 // Merges in place the runs of ranks before and after `first_count`.
 template <class Key>
 __device__ static void merge_tile(Key *ranks, int first_count, int count)
 {
     const int place = min((int)threadIdx.x * keys_per_thread<Key>, count);
-    int first = search_tile(ranks, first_count, count, place), second = first_count + place - first;
+    int first = bisect(max(0, place - (count - first_count)), min(place, first_count),
+                       [&](int i) { return ranks[i] <= ranks[first_count + place - 1 - i]; });
+    int second = first_count + place - first;
     Key merged[keys_per_thread<Key>], a = ranks[first], b = ranks[second];
 #pragma unroll
     for (Key &rank : merged) {
@@ -71,14 +105,17 @@ __device__ static void merge_tile(Key *ranks, int first_count, int count)
 }
 
 template <class Key>
-__global__ static void __launch_bounds__(block_size) merge_tiles(merge_job job)
+__global__ static void __launch_bounds__(block_size, resident_tiles)
+    merge_tiles(merge_job job, const size_t *borders)
 {
     __shared__ Key ranks[tile_size<Key> + keys_per_thread<Key> + 1]; // threads read past the end
     __shared__ size_t taken[2];
+    wait_for_earlier_kernels();
     const size_t start = (size_t)blockIdx.x * tile_size<Key>;
     const int count = min((size_t)tile_size<Key>, job.first_count + job.second_count - start);
     if (warp_index() < 2) {
-        size_t found = search_inputs<Key>(job, start + warp_index() * count);
+        size_t found = borders ? borders[blockIdx.x + warp_index()]
+                               : search_as_warp<Key>({job, start + warp_index() * count});
         if (lane_index() == 0)
             taken[warp_index()] = found;
     }
@@ -93,17 +130,22 @@ __global__ static void __launch_bounds__(block_size) merge_tiles(merge_job job)
     for (int k = 0; k < keys_per_thread<Key>; k++)
         if (int i = k * block_size + threadIdx.x; i < count)
             keys[k] = *(i < first_count ? first + i : second + (i - first_count));
+    with_known_order<Key>(job.order, [&](key_order order) {
 #pragma unroll
-    for (int k = 0; k < keys_per_thread<Key>; k++)
-        ranks[k * block_size + threadIdx.x] = rank_of<Key>(job.order, keys[k]);
+        for (int k = 0; k < keys_per_thread<Key>; k++)
+            ranks[k * block_size + threadIdx.x] = rank_of<Key>(order, keys[k]);
+    });
     __syncthreads();
 
     merge_tile(ranks, first_count, count);
     __syncthreads();
+    Key *out = (Key *)job.out + start;
+    with_known_order<Key>(job.order, [&](key_order order) {
 #pragma unroll
-    for (int k = 0; k < keys_per_thread<Key>; k++)
-        if (int i = k * block_size + threadIdx.x; i < count)
-            ((Key *)job.out)[start + i] = key_of<Key>(job.order, ranks[i]);
+        for (int k = 0; k < keys_per_thread<Key>; k++)
+            if (int i = k * block_size + threadIdx.x; i < count)
+                out[i] = key_of<Key>(order, ranks[i]);
+    });
 }
 
 upsw_status upsw_merge_cuda(upsw_context *ctx, const merge_job *job)
@@ -111,6 +153,12 @@ upsw_status upsw_merge_cuda(upsw_context *ctx, const merge_job *job)
     return with_width(job->key_size, [&](auto width) {
         using Key = decltype(width);
         size_t tiles = pieces_of(job->first_count + job->second_count, tile_size<Key>);
-        return launch(ctx, {tiles, block_size}, merge_tiles<Key>, *job);
+        size_t *borders = nullptr;
+        if (tiles > long_merge * upsw_card_of(ctx).multiprocessors) {
+            UPSW_TRY(scratch(ctx, tiles + 1, &borders));
+            UPSW_TRY(launch(ctx, {pieces_of(tiles + 1, warp_size), warp_size, 0, true},
+                            find_borders<Key>, *job, tiles, borders));
+        }
+        return launch(ctx, {tiles, block_size, 0, true}, merge_tiles<Key>, *job, borders);
     });
 }

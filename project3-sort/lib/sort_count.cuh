@@ -98,6 +98,13 @@ __device__ void copy_to_output(const work_lists<Rank> &lists, uint64_t own_start
     }
 }
 
+// The vectors that a bucket's table may fill. A level's only bucket has no neighbour to respect.
+template <class Rank>
+__device__ int table_room(const work_lists<Rank> &lists, int level, int bins)
+{
+    return lists.bucket_count(level) == 1 ? most_bins : bins;
+}
+
 // Run by the last block to count part of a bucket; thread d brings bin d's count. Records where the
 // bins start, and lists each for the next level or the finish.
 template <class Rank>
@@ -113,15 +120,18 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
     const bool needed = bin < rule.bins && before < parent->needed;
     const int needed_bins = __syncthreads_count(needed);
     const uint32_t first_entry = parent->start / lists.items_per_bin();
+    const int table_size = rule.kind == by_line ? 0 : table_room(lists, level, rule.bins);
     if (bin == 0) {
+        parent->table = lists.digit_tables + first_entry;
+        parent->table_size = table_size;
         parent->rule = rule;
         parent->first_entry = first_entry;
         parent->needed_bins = needed_bins;
     }
-    if (bin < rule.bins) {
+    if (bin < rule.bins)
         lists.bin_starts[first_entry + bin] = start;
+    if (bin < table_size)
         lists.digit_tables[first_entry + bin] = table.vectors[bin];
-    }
 
     // A few equal keys are cheaper to finish with their neighbours than to keep apart.
     const uint64_t wanted = needed ? min(count, parent->needed - before) : 0;
@@ -187,7 +197,8 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
             counts[bin] = 0;
         int bins = (int)min((uint64_t)most_bins, count / lists.items_per_bin());
         digit_rule<Rank> rule =
-            choose_digit(keys + start, count, own->needed, bins, order, splitters, table, counts);
+            choose_digit(keys + start, count, own->needed, bins, order, splitters, table,
+                         table_room(lists, level, bins), counts);
         __syncthreads();
 
         for (; tile < end_here; tile++) {

@@ -24,6 +24,10 @@ struct sorter {
     segment_pieces segments = {};
 
     bool is_whole() const { return !job.segments.offsets && job.segments.segment_count == 1; }
+    bool has_few_segments() const
+    {
+        return job.segments.segment_count <= std::min<size_t>(lists.runs, most_threads - 1);
+    }
     size_t needed() const { return job.top ? job.top : job.count; }
 
     size_t finish_bytes(bool by_index) const
@@ -86,7 +90,12 @@ struct sorter {
             sizeof(Key) > 1 ? long_ranges : std::min(long_ranges, 256 * job.segments.segment_count);
         const size_t spare = levels ? count : 0;
         segments = {job.segments};
-        segments.windows = is_whole() ? 0 : pieces_of(count, window_size(lists.finish_size));
+        segments.windows =
+            has_few_segments() ? 0 : pieces_of(count, window_size(lists.finish_size));
+
+        const bool listed = levels || !is_whole(); // or else the array is the only piece
+        const size_t first_pieces =
+            has_few_segments() ? job.segments.segment_count : segments.windows;
 
         carver parts = {memory};
         arrays = {{job.keys_in, job.keys_out, parts.take<Key>(spare)},
@@ -99,25 +108,27 @@ struct sorter {
         if (job.top)
             arrays.values.output = parts.take<char>(count * job.value_size);
 
-        lists.lengths = parts.take<list_lengths>(levels || segments.windows);
+        lists.lengths = parts.take<list_lengths>(listed);
         lists.even_buckets = parts.take<bucket<Rank>>(buckets);
         lists.odd_buckets = parts.take<bucket<Rank>>(buckets);
         lists.tiles = parts.take<piece>(tiles);
-        lists.to_finish = parts.take<piece>(levels * entries + long_ranges + segments.windows);
+        lists.to_finish =
+            parts.take<piece>(listed ? levels * entries + long_ranges + first_pieces : 0);
         lists.bin_starts = parts.take<uint64_t>(entries);
-        lists.digit_tables = parts.take<uint4>(entries);
+        lists.digit_tables = parts.take<uint4>(levels ? entries + most_bins : 0);
         lists.run_counts =
             parts.take<uint64_t>(2 * most_bins * std::min<size_t>(lists.runs, tiles));
         lists.tile_counts = parts.take<uint32_t>(stable ? tiles * most_bins : 0);
         segments.pieces = parts.take<piece>(segments.windows);
-        segments.first_segments = parts.take<uint64_t>(segments.windows + !is_whole());
+        segments.first_segments = parts.take<uint64_t>(segments.windows + !has_few_segments());
         return parts.used;
     }
 
     // Kernels loop over their lists, so no more blocks are launched than the card holds at once.
     grid resident(size_t shared_bytes) const
     {
-        size_t most_useful = std::max(most_tiles(), pieces_of(job.count, lists.items_per_bin()));
+        size_t most_useful = std::max({most_tiles(), pieces_of(job.count, lists.items_per_bin()),
+                                       has_few_segments() ? job.segments.segment_count : 0});
         return {std::min<size_t>(lists.runs, most_useful), threads, shared_bytes, true};
     }
 
@@ -130,19 +141,27 @@ struct sorter {
                 scatter_bytes<stable>(lists.tile_size), true};
     }
 
-    upsw_status start() const
+    static grid threads_for(size_t count)
     {
         const int block_size = 256;
-        if (is_whole())
-            return launch(ctx, {levels > 0, 1, 0, true}, start_whole<Rank>, lists, job.count,
-                          needed());
+        return {pieces_of(count, block_size), block_size, 0, true};
+    }
+
+    upsw_status start() const
+    {
+        const size_t offsets = job.segments.segment_count + 1;
+        const char *complaint = upsw_bad_offsets;
+        if (!lists.lengths)
+            return UPSW_OK;
+        if (has_few_segments())
+            return launch(ctx, {1, int(pieces_of(offsets, warp_size) * warp_size), 0, true},
+                          start_few<Rank>, lists, job.segments, needed(), ctx->bad_data, complaint);
         UPSW_TRY(upsw_zero(ctx, lists.lengths, sizeof(list_lengths)));
         if (job.segments.offsets)
-            UPSW_TRY(launch(ctx, thread_for_each(job.segments.segment_count + 1, block_size),
-                            check_offsets, job.segments, lists.lengths, ctx->bad_data,
-                            (const char *)upsw_bad_offsets));
-        return launch(ctx, thread_for_each(segments.windows, block_size), start_segments<Rank>,
-                      lists, segments, needed());
+            UPSW_TRY(launch(ctx, threads_for(offsets), check_offsets, job.segments, lists.lengths,
+                            ctx->bad_data, complaint));
+        return launch(ctx, threads_for(segments.windows), start_segments<Rank>, lists, segments,
+                      needed());
     }
 
     upsw_status split() const
@@ -166,22 +185,10 @@ struct sorter {
         UPSW_TRY(launch(ctx, shape, finish_pieces<Key, stable>, arrays, lists.to_finish,
                         lists.lengths ? &lists.lengths->to_finish : nullptr,
                         piece{0, (uint32_t)job.count, in_input}, segment_pieces{}));
-        if (is_whole())
+        if (has_few_segments())
             return UPSW_OK;
         return launch(ctx, resident(finish_bytes(true)), finish_pieces<Key, true>, arrays,
                       segments.pieces, nullptr, piece{}, segments);
-    }
-
-    upsw_status copy_top(const void *sorted, void *top, size_t size) const
-    {
-        if (!job.top || !top || size == 0)
-            return UPSW_OK;
-        return with_width(size, [&](auto item) {
-            using T = decltype(item);
-            return launch(ctx, thread_for_each(job.top * job.segments.segment_count, 256),
-                          copy_tops<T>, (const T *)sorted, (T *)top, job.segments, job.top,
-                          lists.lengths);
-        });
     }
 
     size_t scratch_bytes()
@@ -199,8 +206,8 @@ struct sorter {
         UPSW_TRY(start());
         UPSW_TRY(split());
         UPSW_TRY(finish());
-        UPSW_TRY(copy_top(arrays.keys.output, job.keys_out, sizeof(Key)));
-        return copy_top(arrays.values.output, job.values_out, job.value_size);
+        return launch(ctx, threads_for(job.top * job.segments.segment_count), copy_tops, job,
+                      arrays, lists.lengths);
     }
 };
 

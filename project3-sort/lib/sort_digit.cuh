@@ -7,16 +7,16 @@ namespace upsw
 {
 
 // A curve is straight within each of its cells. Its heights are in 256ths of a bin.
-constexpr int cells_per_bin = 4, height_bits = 8;
+constexpr int cells_per_vector = 4, height_bits = 8;
 
 struct alignas(4) curve_cell {
     uint16_t rise, start;
 };
 
-// What a rule looks up, in shared memory. It takes at most one vector for each of the rule's bins.
+// What a rule looks up, in shared memory.
 template <class Rank>
 union digit_table {
-    curve_cell cells[cells_per_bin * most_bins];
+    curve_cell cells[cells_per_vector * most_bins];
     Rank tree[most_bins];
     uint4 vectors[most_bins];
 };
@@ -75,7 +75,7 @@ template <class Rank>
 __device__ Rank last_rank_of(digit_rule<Rank> rule, const digit_table<Rank> &table, unsigned bin)
 {
     Rank last = 0;
-#pragma unroll 1
+#pragma unroll 4
     for (Rank bit = ~(~Rank(0) >> 1); bit != 0; bit >>= 1)
         if (mapped_digit(rule, table, Rank(last | bit)) <= bin)
             last |= bit;
@@ -94,7 +94,7 @@ __device__ void find_digits(const Rank (&keys)[most_rows], int rows, key_order a
             });
             return;
         }
-        constexpr int at_once = most_rows % 4 ? 2 : 4; // within the registers to spare
+        constexpr int at_once = sizeof(Rank) == 8 ? 2 : 4; // within the registers to spare
         for_first_rows<most_rows, at_once>(rows, [&](int row) {
             Rank ranks[at_once];
             unsigned digits[at_once];

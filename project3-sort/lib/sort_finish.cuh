@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sort_on_chip.cuh"
+#include "sort_positions.cuh"
 #include "sort_segments.cuh"
 
 namespace upsw
@@ -72,10 +73,15 @@ struct piece_sorter {
     // Sorts keys alone, in the threads' rows.
     __device__ void sort_ranks(Rank (&ranks)[finish_rows], linear_map<Rank> map) const
     {
-        auto bin_of = [&](Rank rank) { return map.bin(rank); };
-        const bool narrow = (map.high - map.low) >> (31 - __clz(capacity())) == 0;
-        if (!narrow && !find_bin_starts(ranks, own.count, bin_of, counts())) {
+        auto drop_unless_crowded = [&](auto position_of) {
+            auto bin_of = [&](Rank rank) { return __umulhi(position_of(rank), map.scale); };
+            if (find_bin_starts(ranks, own.count, bin_of, counts()))
+                return false;
             drop_into_bins(ranks, own.count, bin_of, counts(), stage());
+            return true;
+        };
+        const bool narrow = (map.high - map.low) >> (31 - __clz(capacity())) == 0;
+        if (!narrow && with_positions<Key>(map, arrays.order, drop_unless_crowded)) {
             prefetch_next();
             settle(ranks, stage(), own.count, (Rank *)counts());
             store_run(stage(), ranks);
@@ -103,12 +109,13 @@ struct piece_sorter {
     }
 
     // Each segment has as many bins as items, in its own stretch of the piece.
+    template <class Position>
     __device__ void make_words(uint64_t (&words)[finish_rows], const Rank (&ranks)[finish_rows],
-                               linear_map<Rank> map) const
+                               linear_map<Rank> map, Position position_of) const
     {
         auto make = [&](int row, uint32_t start, uint32_t scale) {
             uint64_t stretched = (uint64_t)map.stretch(ranks[row]) << (64 - 8 * sizeof(Rank));
-            uint64_t bin = start + __umulhi(stretched >> 32, scale);
+            uint64_t bin = start + __umulhi(position_of(ranks[row]), scale);
             words[row] = bin << (64 - bin_bits) | stretched >> (64 - rank_bits) << index_bits |
                          (uint32_t)item_in_row<finish_rows>(row);
         };
@@ -146,7 +153,8 @@ struct piece_sorter {
     __device__ bool sort_words(const Rank (&ranks)[finish_rows], linear_map<Rank> map) const
     {
         uint64_t words[finish_rows];
-        make_words(words, ranks, map);
+        with_positions<Key>(map, arrays.order,
+                            [&](auto position_of) { make_words(words, ranks, map, position_of); });
         auto bin_of = [](uint64_t word) { return uint32_t(word >> (64 - bin_bits)); };
         if (find_bin_starts(words, own.count, bin_of, counts()))
             return false;

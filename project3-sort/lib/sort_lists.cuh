@@ -85,6 +85,8 @@ struct bucket {
     uint32_t first_entry; // in the tables of bins
     int needed_bins;
     digit_rule<Rank> rule;
+    const uint4 *table; // what the rule looks up
+    int table_size;
 };
 
 // A range that one block moves (a tile of a bucket) or finishes.
@@ -140,11 +142,24 @@ struct work_lists {
     {
         uint64_t before =
             atomicAdd(&lengths->levels[level], 1ull << 32 | pieces_of(count, tile_size));
-        buckets(level)[before >> 32] = {start, count, min(needed, count), (uint32_t)before};
+        // Assigning a whole bucket would also zero the rest of it, which is slow enough to show.
+        bucket<Rank> &added = buckets(level)[before >> 32];
+        added.start = start;
+        added.count = count;
+        added.needed = min(needed, count);
+        added.first_tile = (uint32_t)before;
+        added.tiles_counted = 0;
     }
     __device__ void add_to_finish(uint64_t start, uint32_t count, place where) const
     {
         to_finish[atomicAdd(&lengths->to_finish, 1)] = {start, count, where};
+    }
+    __device__ void add_segment(uint64_t start, uint64_t count, uint64_t needed) const
+    {
+        if (count > finish_size)
+            add_bucket(0, start, count, needed);
+        else
+            add_to_finish(start, count, in_input);
     }
 };
 
@@ -178,6 +193,7 @@ __device__ void for_own_rows(int count, Visit visit)
 template <int most_rows, int step, class Visit>
 __device__ void for_first_rows(int rows, Visit visit)
 {
+    static_assert(most_rows % step == 0, "the last visit must not pass the last row");
 #pragma unroll
     for (int row = 0; row < most_rows; row += step) {
         if (row > 0 && row % 8 == 0 && row >= rows)

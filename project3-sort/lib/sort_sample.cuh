@@ -70,11 +70,11 @@ __device__ bool spreads_well(digit_rule<Rank> rule, const digit_table<Rank> &tab
 
 // Bends a line, so that it rises through each cell by the share of the sample that lies there.
 template <class Rank>
-__device__ digit_rule<Rank> bend(digit_rule<Rank> line, digit_table<Rank> &table,
+__device__ digit_rule<Rank> bend(digit_rule<Rank> line, digit_table<Rank> &table, int table_size,
                                  const Rank *sample, int size)
 {
-    const linear_map<Rank> map(line.map.low, line.map.high, cells_per_bin * line.bins);
-    const bool has_cells = (int)threadIdx.x < line.bins;
+    const linear_map<Rank> map(line.map.low, line.map.high, cells_per_vector * table_size);
+    const bool has_cells = (int)threadIdx.x < table_size;
     if (has_cells)
         table.vectors[threadIdx.x] = {};
     __syncthreads();
@@ -83,13 +83,13 @@ __device__ digit_rule<Rank> bend(digit_rule<Rank> line, digit_table<Rank> &table
     __syncthreads();
 
     const uint4 own = has_cells ? table.vectors[threadIdx.x] : uint4{};
-    const uint32_t in_cell[cells_per_bin] = {own.x, own.y, own.z, own.w};
+    const uint32_t in_cell[cells_per_vector] = {own.x, own.y, own.z, own.w};
     uint32_t below = block_scan(own.x + own.y + own.z + own.w, sum<uint32_t>()).before;
     const uint32_t top = (line.bins << height_bits) - 1, size_bits = __ffs(size) - 1;
-    for (int k = 0; k < cells_per_bin && has_cells; k++) {
+    for (int k = 0; k < cells_per_vector && has_cells; k++) {
         const uint32_t start = below * top >> size_bits;
         below += in_cell[k];
-        table.cells[cells_per_bin * threadIdx.x + k] = {
+        table.cells[cells_per_vector * threadIdx.x + k] = {
             uint16_t((below * top >> size_bits) - start), uint16_t(start)};
     }
     __syncthreads();
@@ -139,7 +139,7 @@ __device__ digit_rule<Rank> pick_splitters(Rank *sample, int size, int useful, i
 template <class Key, class Rank>
 __device__ digit_rule<Rank> choose_digit(const Key *keys, uint64_t count, uint64_t needed, int bins,
                                          key_order order, Rank *splitters, digit_table<Rank> &table,
-                                         uint32_t *counts)
+                                         int table_size, uint32_t *counts)
 {
     __shared__ Rank sample[most_samples];
     const int size = max(most_bins, samples_per_bin << (32 - __clz(bins - 1)));
@@ -155,7 +155,7 @@ __device__ digit_rule<Rank> choose_digit(const Key *keys, uint64_t count, uint64
             {Rank(range.low & ~slack), Rank(range.high | slack), (uint32_t)bins}, bins, by_line};
         if (spreads_well(rule, table, sample, size, counts))
             return rule;
-        rule = bend(rule, table, sample, size);
+        rule = bend(rule, table, table_size, sample, size);
         if (spreads_well(rule, table, sample, size, counts))
             return rule;
     }

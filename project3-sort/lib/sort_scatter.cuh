@@ -19,6 +19,7 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
                                                                  work_lists<Rank> lists, int level)
 {
     __shared__ digit_table<Rank> table;
+    __shared__ int needed_bins;
     wait_for_earlier_kernels();
     const key_order order = {arrays.order.flip, arrays.order.infinity, stable};
     for (uint32_t tile = blockIdx.x; tile < lists.tile_count(level); tile += gridDim.x) {
@@ -26,8 +27,10 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
         mover.load_keys(source_of(level));
         const bucket<Rank> &parent = lists.buckets(level)[mover.tile.from];
         const digit_rule<Rank> rule = parent.rule;
-        if (rule.kind != by_line && (int)threadIdx.x < rule.bins)
-            table.vectors[threadIdx.x] = lists.digit_tables[parent.first_entry + threadIdx.x];
+        if ((int)threadIdx.x < parent.table_size)
+            table.vectors[threadIdx.x] = parent.table[threadIdx.x];
+        if (threadIdx.x == 0)
+            needed_bins = parent.needed_bins;
 
         auto find = [&](auto take) {
             find_digits<Key>(mover.keys, mover.rows, order, rule, table, take);
@@ -40,7 +43,7 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
             return *bin_start + lists.tile_counts[(size_t)tile * most_bins + bin] +
                    (run * run_length > parent.first_tile ? lists.run_row(run, false)[bin] : 0);
         };
-        mover.run({source_of(level), source_of(level + 1), parent.start, parent.needed_bins,
+        mover.run({source_of(level), source_of(level + 1), parent.start, needed_bins,
                    parent.needed < parent.count},
                   find, reserve);
     }
@@ -82,7 +85,7 @@ __global__ __launch_bounds__(most_threads) void sort_leftovers(sort_arrays array
                     arrays, {first, (uint32_t)min(tile_size, end - first)}};
                 mover.load_keys(from);
                 mover.run(
-                    {from, to, 0, most_bins},
+                    {from, to, 0, int(most_bins)},
                     [&](auto take) {
                         mover.for_rows(
                             [&](int row, bool) { take(row, digit_of(mover.keys[row])); });

@@ -1,5 +1,5 @@
-// How segments enter the sort. A long one becomes a bucket. Short ones are finished together: the
-// array is cut into windows, and those that start in a window make one piece.
+// How segments enter the sort. A long one becomes a bucket. A short one becomes a piece; or, where
+// there are many, the array is cut into windows, and those that start in a window make one piece.
 #pragma once
 
 #include "sort_count.cuh"
@@ -20,17 +20,30 @@ __host__ __device__ inline uint32_t window_size(uint32_t finish_size)
     return finish_size - finish_size / 8;
 }
 
+// One block, with a thread for each offset. A whole array is one segment.
 template <class Rank>
-__global__ void start_whole(work_lists<Rank> lists, uint64_t count, uint64_t needed)
+__global__ void start_few(work_lists<Rank> lists, upsw_offsets table, uint64_t needed,
+                          const char **bad_data, const char *complaint)
 {
     wait_for_earlier_kernels();
-    *lists.lengths = {};
-    lists.add_bucket(0, 0, count, needed);
+    const size_t segment = min((size_t)threadIdx.x, table.segment_count);
+    if (threadIdx.x == 0)
+        *lists.lengths = {};
+    if (__syncthreads_or(!upsw_offset_is_sound(table, segment))) {
+        if (threadIdx.x == 0) {
+            lists.lengths->bad_offsets = 1;
+            *bad_data = complaint;
+        }
+    } else if (segment < table.segment_count) {
+        const uint64_t start = upsw_offset_at(table, segment);
+        lists.add_segment(start, upsw_offset_at(table, segment + 1) - start, needed);
+    }
 }
 
 static __global__ void check_offsets(upsw_offsets table, list_lengths *lengths,
                                      const char **bad_data, const char *complaint)
 {
+    wait_for_earlier_kernels();
     size_t segment = thread_index();
     if (segment <= table.segment_count && !upsw_offset_is_sound(table, segment) &&
         atomicOr(&lengths->bad_offsets, 1) == 0)
@@ -41,6 +54,7 @@ static __global__ void check_offsets(upsw_offsets table, list_lengths *lengths,
 template <class Rank>
 __global__ void start_segments(work_lists<Rank> lists, segment_pieces segments, uint64_t needed)
 {
+    wait_for_earlier_kernels();
     const size_t window = thread_index(), size = window_size(lists.finish_size);
     const upsw_offsets table = segments.table;
     if (window >= segments.windows)
@@ -57,12 +71,9 @@ __global__ void start_segments(work_lists<Rank> lists, segment_pieces segments, 
         return;
 
     uint64_t start = upsw_offset_at(table, first), stop = upsw_offset_at(table, end);
-    uint64_t last_start = upsw_offset_at(table, end - 1), last_count = stop - last_start;
+    uint64_t last_start = upsw_offset_at(table, end - 1);
     if (stop - start > lists.finish_size || start == last_start) {
-        if (last_count > lists.finish_size)
-            lists.add_bucket(0, last_start, last_count, needed);
-        else
-            lists.add_to_finish(last_start, last_count, in_input);
+        lists.add_segment(last_start, stop - last_start, needed);
         stop = last_start;
     }
     segments.pieces[window] = {start, uint32_t(stop - start), in_input};
@@ -118,16 +129,22 @@ struct segment_map {
 };
 
 // Top-k sorts the start of each segment in scratch; this copies it out. A thread for each place.
-template <class T>
-__global__ void copy_tops(const T *sorted, T *tops, upsw_offsets table, size_t k,
-                          const list_lengths *lengths)
+static __global__ void copy_tops(sort_job job, sort_arrays arrays, const list_lengths *lengths)
 {
-    size_t place = thread_index(), segment = place / k;
+    wait_for_earlier_kernels();
+    const upsw_offsets table = job.segments;
+    const size_t place = thread_index(), segment = place / job.top;
     if (segment >= table.segment_count || (table.offsets && lengths->bad_offsets))
         return;
-    size_t item = upsw_offset_at(table, segment) + place % k;
-    if (item < upsw_offset_at(table, segment + 1))
-        tops[place] = sorted[item];
+    const size_t item = upsw_offset_at(table, segment) + place % job.top;
+    auto copy = [&](const void *sorted, void *tops, size_t size) {
+        if (tops && item < upsw_offset_at(table, segment + 1))
+            with_width(size, [&](auto width) {
+                ((decltype(width) *)tops)[place] = ((const decltype(width) *)sorted)[item];
+            });
+    };
+    copy(arrays.keys.output, job.keys_out, job.key_size);
+    copy(arrays.values.output, job.values_out, job.value_size);
 }
 
 } // namespace upsw

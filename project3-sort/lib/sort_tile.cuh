@@ -10,11 +10,12 @@ namespace upsw
 
 constexpr int sector_bytes = 32;
 
-// One tile's journey from one copy of the arrays to another.
+// One tile's journey from one copy of the arrays to another. What is needed late stays in memory:
+// in a register it would be spilled, and the spill would wait behind all of the keys' loads.
 struct tile_move {
     place from, to;
-    uint64_t segment_start; // for items that leave the input, and are given their indices
-    int bins;               // the items of later bins are dropped
+    const uint64_t &segment_start; // for items that leave the input, and are given their indices
+    const int &bins;               // the items of later bins are dropped
     bool drops_most;
 };
 

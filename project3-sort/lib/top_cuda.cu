@@ -1,6 +1,7 @@
-// A short top of a long array, for the price of reading it once. The array is cut into groups, and
-// each is stood for by its least rank. The first k keys all lie in the first k groups: a key of any
-// other group has a key from each of those k before it. So only they go on to the sort.
+// A short top of an array, for the price of reading it once. The array is cut into groups, and each
+// is stood for by its least rank. The first k keys all lie in the first k groups: a key of any
+// other group has a key from each of those k before it. So two smaller searches remain, one among
+// the groups and one among the keys of the chosen groups.
 #include "carver.cuh"
 #include "key_rank.cuh"
 #include "sort_job.h"
@@ -9,21 +10,25 @@
 
 using namespace upsw;
 
-constexpr int block_size = 256, group_rows = 16, group_size = group_rows * warp_size;
+namespace
+{
+
+constexpr int block_size = 256, most_group_size = 16 * warp_size;
 
 // A warp for each whole group.
 template <class Key>
-__global__ static void rank_groups(const Key *keys, size_t groups, key_order any_order, Key *least)
+__global__ void rank_groups(sort_job job, int group_size, size_t groups, Key *least)
 {
     wait_for_earlier_kernels();
     const size_t group = thread_index() / warp_size;
     if (group >= groups)
         return;
-    Key own[group_rows];
-    for (int row = 0; row < group_rows; row++)
-        own[row] = keys[group * group_size + row * warp_size + lane_index()];
+    const Key *keys = (const Key *)job.keys_in + group * group_size + lane_index();
+    Key own[most_group_size / warp_size];
+    for (int i = 0; i < most_group_size; i += warp_size)
+        own[i / warp_size] = keys[i < group_size ? i : 0];
     rank_for<Key> rank = ~rank_for<Key>(0);
-    with_known_order<Key>(any_order, [&](key_order order) {
+    with_known_order<Key>(job.order, [&](key_order order) {
         for (Key key : own)
             rank = min(rank, rank_of<Key>(order, key));
     });
@@ -34,8 +39,8 @@ __global__ static void rank_groups(const Key *keys, size_t groups, key_order any
 
 // The candidates are the keys of the chosen groups, and then those after the last whole group.
 template <class Key>
-__global__ static void gather_candidates(sort_job job, const uint32_t *chosen, size_t count,
-                                         Key *keys, void *indices)
+__global__ void gather_candidates(sort_job job, int group_size, const uint32_t *chosen,
+                                  size_t count, Key *keys, void *values)
 {
     wait_for_earlier_kernels();
     const size_t place = thread_index(), ordinal = place / group_size;
@@ -45,68 +50,97 @@ __global__ static void gather_candidates(sort_job job, const uint32_t *chosen, s
     const size_t index = group * group_size + place % group_size;
     keys[place] = ((const Key *)job.keys_in)[index];
     if (job.value_size)
-        with_width(job.value_size,
-                   [&](auto width) { ((decltype(width) *)indices)[place] = index; });
+        with_width(job.value_size, [&](auto width) {
+            using Value = decltype(width);
+            ((Value *)values)[place] = job.values_in ? ((Value *)job.values_in)[index] : index;
+        });
 }
 
-static sort_job whole_array_job(size_t count, size_t key_size, key_order order)
+sort_job whole_array_job(size_t count, size_t key_size, key_order order, size_t top)
 {
     sort_job job = {count, key_size, order};
     job.segments = upsw_offsets_of(upsw_by_rows(count), count);
+    job.top = top;
     return job;
 }
 
+// It runs twice: without memory, to size the scratch, and then to queue the launches.
 template <class Key>
-static upsw_status top_by_groups(upsw_context *ctx, const sort_job &job)
-{
-    const size_t groups = job.count / group_size;
-    const size_t candidates = job.top * group_size + job.count % group_size;
+struct top_search {
+    upsw_context *ctx;
+    carver parts;
+    size_t sort_bytes = 0; // the most that any of its sorts needs
 
-    // The chosen groups are put back in the array's order, which keeps the top stable.
-    sort_job choose = whole_array_job(groups, sizeof(Key), {0, 0, true});
-    sort_job reorder = whole_array_job(job.top, sizeof(uint32_t), {});
-    sort_job finish = whole_array_job(candidates, sizeof(Key), job.order);
-    choose.top = finish.top = job.top;
-    choose.value_size = sizeof(uint32_t);
-    finish.value_size = job.value_size;
-    finish.keys_out = job.keys_out;
-    finish.values_out = job.values_out;
+    // Or 0, where groups would not earn back their launches.
+    int group_size_for(const sort_job &job) const
+    {
+        const size_t long_array = (size_t)upsw_card_of(ctx).multiprocessors << 17;
+        const size_t quick_sort = 9216; // what one block sorts in one launch
+        if (job.segments.offsets || job.segments.segment_count > 1 || job.count <= quick_sort)
+            return 0;
+        if (job.count >= long_array && job.top <= job.count / (8 * most_group_size))
+            return most_group_size;
+        return std::min<int>(quick_sort / (job.top + 1) / warp_size * warp_size, most_group_size);
+    }
 
-    // The three sorts use the start of the scratch, and their arrays lie after that.
-    size_t sort_bytes = 0;
-    for (const sort_job &each : {choose, reorder, finish})
-        sort_bytes = std::max(sort_bytes, upsw_sort_cuda_scratch(ctx, &each));
-    Key *least, *keys;
-    uint32_t *chosen;
-    char *indices, *memory;
-    auto lay_out = [&](carver parts) {
-        parts.take<char>(sort_bytes);
-        choose.keys_in = least = parts.take<Key>(groups);
-        choose.values_out = chosen = parts.take<uint32_t>(job.top);
+    grid threads(size_t count) const
+    {
+        return {parts.memory ? pieces_of(count, block_size) : 0, block_size, 0, true};
+    }
+
+    upsw_status sort(const sort_job &job)
+    {
+        sort_bytes = std::max(sort_bytes, upsw_sort_cuda_scratch(ctx, &job));
+        return parts.memory ? upsw_sort_cuda(ctx, &job) : UPSW_OK;
+    }
+
+    // NOLINTNEXTLINE(misc-no-recursion): each search is of an eighth as many keys, or is the last
+    upsw_status find(const sort_job &job)
+    {
+        const int group_size = group_size_for(job);
+        if (group_size == 0)
+            return sort(job);
+        const size_t groups = job.count / group_size;
+        const size_t candidates = job.top * group_size + job.count % group_size;
+        Key *least = parts.take<Key>(groups), *keys = parts.take<Key>(candidates);
+        uint32_t *chosen = parts.take<uint32_t>(job.top);
+        char *values = parts.take<char>(candidates * job.value_size);
+
+        sort_job choose = whole_array_job(groups, sizeof(Key), {0, 0, true}, job.top);
+        choose.keys_in = least;
+        choose.value_size = sizeof *chosen;
+        choose.values_out = chosen;
+        UPSW_TRY(launch(ctx, threads(groups * warp_size), rank_groups<Key>, job, group_size, groups,
+                        least));
+        UPSW_TRY(find(choose));
+
+        // The chosen groups go back into the array's order, which keeps the top stable.
+        sort_job reorder = whole_array_job(job.top, sizeof *chosen, {}, 0);
         reorder.keys_in = reorder.keys_out = chosen;
-        finish.keys_in = keys = parts.take<Key>(candidates);
-        finish.values_in = indices = parts.take<char>(candidates * job.value_size);
-        return parts.used;
-    };
-    UPSW_TRY(scratch(ctx, lay_out({nullptr}), &memory));
-    lay_out({memory});
+        UPSW_TRY(sort(reorder));
 
-    UPSW_TRY(launch(ctx, {pieces_of(groups * warp_size, block_size), block_size, 0, true},
-                    rank_groups<Key>, (const Key *)job.keys_in, groups, job.order, least));
-    UPSW_TRY(upsw_sort_cuda(ctx, &choose));
-    UPSW_TRY(upsw_sort_cuda(ctx, &reorder));
-    UPSW_TRY(launch(ctx, {pieces_of(candidates, block_size), block_size, 0, true},
-                    gather_candidates<Key>, job, chosen, candidates, keys, indices));
-    return upsw_sort_cuda(ctx, &finish);
-}
+        sort_job finish = whole_array_job(candidates, sizeof(Key), job.order, job.top);
+        finish.keys_in = keys;
+        finish.keys_out = job.keys_out;
+        finish.value_size = job.value_size;
+        finish.values_in = values;
+        finish.values_out = job.values_out;
+        UPSW_TRY(launch(ctx, threads(candidates), gather_candidates<Key>, job, group_size, chosen,
+                        candidates, keys, values));
+        return find(finish);
+    }
+};
 
+} // namespace
+
+// The sorts use the start of the scratch, and the searches' arrays lie after that.
 upsw_status upsw_top_cuda(upsw_context *ctx, const sort_job *job)
 {
-    // Two more sorts are earned back only on a long array, of which most is then left out.
-    const size_t long_array = (size_t)upsw_card_of(ctx).multiprocessors << 17;
-    const bool whole = !job->segments.offsets && job->segments.segment_count == 1;
-    if (!whole || job->count < long_array || job->top > job->count / (8 * group_size))
-        return upsw_sort_cuda(ctx, job);
-    return with_width(job->key_size,
-                      [&](auto key) { return top_by_groups<decltype(key)>(ctx, *job); });
+    return with_width(job->key_size, [&](auto key) {
+        top_search<decltype(key)> plan = {ctx};
+        UPSW_TRY(plan.find(*job));
+        char *memory;
+        UPSW_TRY(scratch(ctx, plan.sort_bytes + plan.parts.used, &memory));
+        return top_search<decltype(key)>{ctx, {memory, plan.sort_bytes}}.find(*job);
+    });
 }

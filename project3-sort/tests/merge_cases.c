@@ -48,6 +48,10 @@ static void merge_shapes(test *t)
         for (size_t thirds = 0; thirds <= 3; thirds++)
             check_merge(t, attempt_on(t, names[(i + thirds) % 4], counts[i], UPSW_I32),
                         counts[i] * thirds / 3);
+
+    /* Long enough for the borders between tiles to be found beforehand. */
+    const size_t many = UPSW_EMULATED || t->backend == UPSW_CPU ? 140009 : 4500007;
+    check_merge(t, attempt_on(t, "1000 distinct", many, UPSW_F64), many / 3);
 }
 
 /* The answer is unspecified, but the guards around it must hold. */

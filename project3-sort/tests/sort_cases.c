@@ -3,6 +3,7 @@
 #include "cases.h"
 #include "common/reference/sort.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -243,8 +244,25 @@ static void short_top_of_many(test *t)
             CHECK_OK(t, upsw_sort_with_indices(cpu, a.keys, order.sorted, order.indices, a.flags));
         upsw_destroy(cpu);
         check_top(t, a, order, k, true);
-        check_top(t, a, order, 1, false);
+        check_top(t, a, order, 2 * k, turn % 2); /* in smaller groups, and groups of those */
         test_release(t);
+    }
+}
+
+/* Floats on both sides of zero are spread by value, unless their range is too small or too great.
+ */
+static void floats_of_every_scale(test *t)
+{
+    const double scales[] = {1e-320, 1e-300, 1e-42, 1e-30, 1e-9, 1, 1e30, 8e37, 1e300, 4e307};
+    for (size_t turn = 0; turn < 2 * sizeof scales / sizeof *scales; turn++) {
+        attempt a = attempt_on(t, "normal", 1500, turn % 2 ? UPSW_F32 : UPSW_F64);
+        for (size_t i = 0; i < a.keys.count; i++) {
+            const double value = upsw_load(a.keys, i).f64 * scales[turn / 2];
+            const bool overflows = turn % 2 && fabs(value) > FLT_MAX;
+            upsw_store(a.keys, i, upsw_real(i % 500 == 0 || overflows ? value * 0 : value));
+        }
+        a.flags = direction(turn / 2 + turn);
+        check_both(t, a);
     }
 }
 
@@ -257,6 +275,7 @@ const test_case sort_cases[] = {
     {"sort: every distribution", every_distribution},
     {"sort: bins that are split a second time", second_level},
     {"sort: keys of every magnitude", nested_ranges},
+    {"sort: floats of every scale around zero", floats_of_every_scale},
     {"pairs and argsort: values and indices of every type", values_and_indices},
     {"top: every size and type", top_of_every_size},
     {"top: every distribution", top_of_every_distribution},
