@@ -26,11 +26,10 @@ __global__ static void order_by_id(upsw_flock flock)
     wait_for_earlier_kernels();
     if (thread_index() >= flock.count)
         return;
-    tagged_vector position = load(flock.boids.positions + thread_index());
-    tagged_vector velocity = load(flock.boids.velocities + thread_index());
-    uint32_t place = sorted_place(&flock, position);
-    flock.sorted.positions[place] = position;
-    flock.sorted.velocities[place] = velocity;
+    const tagged_vector position = flock.boids.positions[thread_index()];
+    const tagged_vector velocity = flock.boids.velocities[thread_index()];
+    packed_boids(flock).store(sorted_place(&flock, position), position.vector, velocity.vector,
+                              position.tag);
 }
 
 static upsw_status sort_by_cell(const upsw_flock *flock, after_placing then)

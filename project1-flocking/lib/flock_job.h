@@ -28,7 +28,7 @@ typedef struct {
     tagged_vector *positions, *velocities;
 } boid_arrays;
 
-/* The CPU backend reads this many boids at once, so `sorted` has room for as many more. */
+/* A backend reads up to this many boids at once, so `sorted` has room for as many more. */
 enum { FLOCK_LANES = 8 };
 
 struct upsw_flock {
@@ -41,7 +41,8 @@ struct upsw_flock {
     boid_arrays boids;
     uint32_t *cell_counts; /* and after them a word for upsw_flock_set_state_cuda */
 
-    /* Between calls these hold nothing. The two sorted arrays are one block. */
+    /* Between calls these hold nothing. The sorted arrays are one block, which each backend lays
+     * out in its own way. */
     uint32_t *cell_starts, *placed_ids;
     boid_arrays sorted;
 };

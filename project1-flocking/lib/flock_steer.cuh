@@ -7,13 +7,32 @@
 #include <upsweep/device/launch.cuh>
 
 constexpr int steering_block_size = 128;
+constexpr int resident_blocks = 8; // with fewer registers, the compiler spreads out the reads
 
-// One 16-byte read through the read-only cache.
-__device__ inline tagged_vector load(const tagged_vector *from)
-{
-    float4 lanes = __ldg((const float4 *)from);
-    return {{lanes.x, lanes.y, lanes.z}, __float_as_uint(lanes.w)};
-}
+// The sorted boids, in the 24 bytes that a candidate needs: reading them from L1 bounds the search.
+struct packed_boids {
+    float4 *heads; // the position, and the velocity's x
+    float2 *tails;
+    uint32_t *ids;
+
+    __device__ explicit packed_boids(const upsw_flock &flock)
+        : heads((float4 *)flock.sorted.positions), tails((float2 *)flock.sorted.velocities),
+          ids((uint32_t *)(tails + flock.count + FLOCK_LANES))
+    {
+    }
+    __device__ boid at(size_t place) const
+    {
+        const float4 head = __ldg(heads + place);
+        const float2 tail = __ldg(tails + place);
+        return {{head.x, head.y, head.z}, {head.w, tail.x, tail.y}};
+    }
+    __device__ void store(uint32_t place, vector3 position, vector3 velocity, uint32_t id) const
+    {
+        heads[place] = {position.x, position.y, position.z, velocity.x};
+        tails[place] = {velocity.y, velocity.z};
+        ids[place] = id;
+    }
+};
 
 // Stores a boid, and counts it in its cell for the next step's sort.
 __device__ inline void settle(const upsw_flock &flock, uint32_t index, boid which, uint32_t id)
@@ -22,30 +41,49 @@ __device__ inline void settle(const upsw_flock &flock, uint32_t index, boid whic
     store_boid(flock.boids, index, which, id, arrival);
 }
 
+// Two candidates are read together. One that is past the span's end is put out of sight.
+template <upsw_boundary boundary>
+__device__ void look_along(sightings *seen, packed_boids boids, boid_span span,
+                           const upsw_flock_model &model, vector3 from)
+{
+    constexpr int at_once = 2;
+#pragma unroll 1
+    for (uint32_t first = span.begin; first < span.end; first += at_once) {
+        boid others[at_once];
+        for (int k = 0; k < at_once; k++)
+            others[k] = boids.at((size_t)first + k);
+        for (int k = 0; k < at_once; k++) {
+            vector3 offset = offset_between(from, others[k].position, model.box, boundary);
+            if (k > 0 && first + k >= span.end)
+                offset.x = INFINITY;
+            see(seen, &model, offset, others[k].velocity);
+        }
+    }
+}
+
+// The ends of three spans are read together too.
 template <upsw_boundary boundary>
 __device__ sightings look_around(const upsw_flock &flock, const upsw_flock_model &model,
                                  vector3 from)
 {
     sightings seen = {};
 #pragma unroll
-    for (int which = 0; which < chord_span_count(boundary); which++) {
-        boid_span span = chord_span(&flock.grid, flock.cell_starts, from, which, boundary);
-#pragma unroll 2
-        for (uint32_t other = span.begin; other < span.end; other++) {
-            vector3 position = load(flock.sorted.positions + other).vector;
-            vector3 offset = offset_between(from, position, model.box, boundary);
-            vector3 velocity = {};
-            if (in_sight(offset, model.alignment.radius))
-                velocity = load(flock.sorted.velocities + other).vector;
-            see(&seen, &model, offset, velocity);
-        }
+    for (int first = 0; first < chord_span_count(boundary); first += 3) {
+        boid_span spans[3];
+#pragma unroll
+        for (int k = 0; k < 3; k++)
+            spans[k] = chord_span(&flock.grid, flock.cell_starts, from, first + k, boundary);
+#pragma unroll
+        for (boid_span span : spans)
+            look_along<boundary>(&seen, packed_boids(flock), span, model, from);
     }
     return seen;
 }
 
 // With `one_radius`, cohesion and alignment have the same neighbours, and the compiler is shown so.
 template <upsw_boundary boundary, bool one_radius>
-__global__ static void __launch_bounds__(steering_block_size) steer(upsw_flock flock)
+__global__ static void __launch_bounds__(steering_block_size, resident_blocks)
+    steer(upsw_flock flock)
 {
     upsw::wait_for_earlier_kernels();
     uint32_t place = upsw::thread_index();
@@ -56,12 +94,13 @@ __global__ static void __launch_bounds__(steering_block_size) steer(upsw_flock f
     if (one_radius)
         model.alignment.radius = model.cohesion.radius;
 
-    tagged_vector position = load(flock.sorted.positions + place);
-    sightings seen = look_around<boundary>(flock, model, position.vector);
+    const packed_boids sorted(flock);
+    const uint32_t id = sorted.ids[place];
+    const boid self = sorted.at(place);
+    sightings seen = look_around<boundary>(flock, model, self.position);
     if (one_radius)
         seen.alignment_count = seen.cohesion_count;
-    boid self = {position.vector, load(flock.sorted.velocities + place).vector};
-    settle(flock, place, advanced(&model, self, &seen), position.tag);
+    settle(flock, place, advanced(&model, self, &seen), id);
 }
 
 template <upsw_boundary boundary>
@@ -71,7 +110,7 @@ __global__ static void count_neighbours(upsw_flock flock, uint32_t *counts)
     uint32_t place = upsw::thread_index();
     if (place >= flock.count)
         return;
-    tagged_vector position = load(flock.sorted.positions + place);
-    sightings seen = look_around<boundary>(flock, flock.model, position.vector);
-    counts[position.tag] = (uint32_t)others(seen.cohesion_count);
+    const packed_boids sorted(flock);
+    sightings seen = look_around<boundary>(flock, flock.model, sorted.at(place).position);
+    counts[sorted.ids[place]] = (uint32_t)others(seen.cohesion_count);
 }
