@@ -125,14 +125,19 @@ upsw_status upsw_select_indices(upsw_context *ctx, upsw_rule rule, upsw_array in
     return run(ctx, &job);
 }
 
-/* The others cannot be placed until the kept are counted, so the input is read twice anyway: this
- * is a selection, and then its opposite written after it. */
+/* The others cannot be placed until the kept are counted, so this takes two passes. They are a
+ * selection and then its opposite; but while the GPU's L2 can hold much of the output, it is
+ * quicker to write the others backwards from the end, and then turn them round. */
 upsw_status upsw_partition(upsw_context *ctx, upsw_rule rule, upsw_array in, upsw_array out,
                            uint64_t *kept)
 {
     select_job job = {.in = in, .out = out, .kept = kept};
     UPSW_TRY(prepare(ctx, rule, &job));
     UPSW_TRY(upsw_check_apart(ctx, "in and out", in, out));
+    job.partitions = upsw_backend_of(ctx) == UPSW_CUDA &&
+                     upsw_bytes(in) <= (size_t)upsw_card_of(ctx).multiprocessors << 19;
+    if (job.partitions)
+        return run(ctx, &job);
     UPSW_TRY(run(ctx, &job));
     job.invert = !job.invert;
     job.start = kept;

@@ -4,68 +4,15 @@
 // A warp works through its share of the tile in rows of 32 neighbouring items, one to a lane, so
 // that a ballot gives a row's marks as one word.
 #include "select_job.h"
+#include "select_rules.cuh"
 
 #include <upsweep/device/chain.cuh>
-#include <upsweep/device/tile.cuh>
 
 using namespace upsw;
 
 // Rows are taken two at a time at least, which is a vector of the widest items for each lane.
 template <class T>
 constexpr int rows_at_once = sizeof(T) == 8 ? 2 : 4;
-
-// A rule has `load`, which fetches what it needs besides the tile, and `keeps`.
-template <class T>
-struct in_range {
-    T low, span;
-    T float_flip; // every bit but the sign for floats, and none for integers
-
-    __device__ void load(void *room, const T *in, size_t count, tiling cut) {}
-    __device__ bool keeps(const T *tile, int place) const
-    {
-        T item = tile[place], key = std::make_signed_t<T>(item) < 0 ? item ^ float_flip : item;
-        return T(key - low) <= span;
-    }
-};
-
-template <class T>
-struct masked {
-    const uint8_t *mask;
-
-    __device__ void load(void *room, const T *in, size_t count, tiling cut)
-    {
-        mask = load_tile(room, mask, count, cut, 1);
-    }
-    __device__ bool keeps(const T *tile, int place) const { return mask[place] != 0; }
-};
-
-template <class T>
-struct first_of_run {
-    T infinity; // a float's bits for it, or 0 for integers
-    T before_tile;
-    int first_place; // of the whole array, if this tile has it
-
-    // In place, the item before the tile can be overwritten only by itself, or by a later item; and
-    // those wait for this tile's count.
-    __device__ void load(void *room, const T *in, size_t count, tiling cut)
-    {
-        first_place = blockIdx.x == 0 ? cut.lead : -1;
-        if (blockIdx.x > 0 && threadIdx.x == 0)
-            before_tile = in[span_of(cut, count).first - 1];
-    }
-    __device__ T canonical(T item) const
-    {
-        T size = item & T(T(~T(0)) >> 1);
-        if (sizeof(T) == 1 || !infinity)
-            return item;
-        return size > infinity ? T(infinity + 1) : (size == 0 ? size : item);
-    }
-    __device__ bool keeps(const T *tile, int place) const
-    {
-        T previous = place > 0 ? tile[place - 1] : before_tile;
-        return place == first_place || canonical(tile[place]) != canonical(previous);
-    }
-};
 
 // One warp's share of a tile.
 template <class T>
@@ -139,6 +86,21 @@ __device__ static void write_indices(share<T> own, ptrdiff_t tile_first, void *o
     }
 }
 
+// Writes the unmarked items from `last` backwards. `kept` items were marked before this share.
+template <class T>
+__device__ static void write_others(share<T> own, tile_span span, T *last, size_t kept)
+{
+    T *next = last - (span.first - (ptrdiff_t)kept);
+#pragma unroll 4
+    for (int row = 0; row < own.rows; row++) {
+        const unsigned marks = own.marks[row];
+        const int place = own.place(row);
+        if (!(marks >> lane_index() & 1) && place >= span.begin && place < span.end)
+            next[lanes_before(marks) - place] = own.tile[place];
+        next += __popc(marks);
+    }
+}
+
 // Shared memory holds the tile, then the marks, then whatever the rule loads.
 template <class T, class Rule>
 __global__ static void select_tiles(select_job job, int index_size, Rule rule, tiling cut,
@@ -164,6 +126,8 @@ __global__ static void select_tiles(select_job job, int index_size, Rule rule, t
     if (job.kept && is_last_thread())
         *job.kept = position + count;
 
+    if (job.partitions)
+        write_others(own, span, (T *)job.out.data + job.in.count - 1, position);
     if (index_size == 0) {
         squeeze(own);
         store_items((T *)job.out.data + position, tile + own.first_place, count);
@@ -171,6 +135,28 @@ __global__ static void select_tiles(select_job job, int index_size, Rule rule, t
         with_width(index_size, [&](auto index) {
             write_indices<decltype(index)>(own, span.first, job.out.data, position);
         });
+    }
+}
+
+constexpr int swaps_per_thread = 4;
+
+template <class T>
+__global__ static void reverse_others(T *items, size_t count, const uint64_t *kept)
+{
+    wait_for_earlier_kernels();
+    const size_t first = (size_t)blockIdx.x * blockDim.x * swaps_per_thread + threadIdx.x;
+    const ptrdiff_t left = (ptrdiff_t)((count - *kept) / 2 - first);
+    if (left <= 0)
+        return;
+    T *front = items + *kept + first, *back = items + count - 1 - first;
+    T fronts[swaps_per_thread], backs[swaps_per_thread];
+    for (int k = 0, i = 0; k < swaps_per_thread && i < left; k++, i += (int)blockDim.x) {
+        fronts[k] = front[i];
+        backs[k] = back[-i];
+    }
+    for (int k = 0, i = 0; k < swaps_per_thread && i < left; k++, i += (int)blockDim.x) {
+        front[i] = backs[k];
+        back[-i] = fronts[k];
     }
 }
 
@@ -188,8 +174,12 @@ static upsw_status run(upsw_context *ctx, const select_job *job, Rule rule)
     tile_chain chain;
     UPSW_TRY(make_chain<uint64_t>(ctx, cut.most_tiles, &chain));
     chain.overwrites_input = job->in.data == job->out.data;
-    return launch(ctx, {cut.tile_count, cut.threads, shared_bytes, true}, select_tiles<T, Rule>,
-                  *job, index_size, rule, cut, chain);
+    UPSW_TRY(launch(ctx, {cut.tile_count, cut.threads, shared_bytes, true}, select_tiles<T, Rule>,
+                    *job, index_size, rule, cut, chain));
+    const size_t swaps = job->partitions ? job->in.count / 2 : 0;
+    return launch(ctx,
+                  {pieces_of(swaps, (size_t)cut.threads * swaps_per_thread), cut.threads, 0, true},
+                  reverse_others<T>, (T *)job->out.data, job->in.count, job->kept);
 }
 
 template <class T>

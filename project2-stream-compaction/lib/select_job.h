@@ -14,7 +14,8 @@ typedef struct {
     upsw_array in, out; /* `in` is never empty */
     bool writes_indices;
     upsw_rule_kind rule;
-    bool invert; /* keep the items that fail the rule */
+    bool invert;     /* keep the items that fail the rule */
+    bool partitions; /* on the GPU: write the other items too, after those that are kept */
 
     /* UPSW_KEEP_IF is one test for every comparison and type: key - low <= span, unsigned and in
      * the item's width. An integer is its own key. A float's key is its bits, with all but the sign

@@ -202,15 +202,30 @@ static void awkward_extremes(test *t)
 /* Zeros of both signs, of which the first must win; then a NaN, which must beat the next one. */
 static void ties_across_tiles(test *t)
 {
-    for (int round = 0; round < 8; round++) {
+    for (int round = 0; round < 24; round++) {
         upsw_type type = round & 1 ? UPSW_F32 : UPSW_F64;
         double sign = round & 2 ? 1 : -1;
         upsw_array items = test_host(t, several_tiles(t, type), type);
         for (size_t i = 0; i < items.count; i++)
             upsw_store(items, i, upsw_real(copysign(0, i == 0 ? sign : -sign)));
-        upsw_store(items, items.count / 2, upsw_real(copysign(NAN, sign)));
-        upsw_store(items, items.count / 4 * 3, upsw_real(copysign(NAN, -sign)));
-        check_scan(t, items, (scan_call){round & 4 ? UPSW_MIN : UPSW_MAX});
+        if (round < 16) {
+            upsw_store(items, items.count / 2, upsw_real(copysign(NAN, sign)));
+            upsw_store(items, items.count / 4 * 3, upsw_real(copysign(NAN, -sign)));
+        }
+        check_scan(t, items,
+                   (scan_call){round & 4 ? UPSW_MIN : UPSW_MAX, round < 8 ? INCLUSIVE : REDUCE});
+    }
+}
+
+/* On the GPU a warp reads 2 KiB in a round, and takes more rounds once the card is full. */
+static void reduce_rounds(test *t)
+{
+    const size_t full_card = UPSW_EMULATED || t->backend == UPSW_CPU ? 128 : 4224;
+    const size_t rounds[] = {1, 2, 16, 17, full_card, 3 * full_card};
+    for (size_t turn = 0; turn < 3 * sizeof rounds / sizeof *rounds; turn++) {
+        const upsw_type type = turn % 2 ? UPSW_U64 : UPSW_I32;
+        check_random(t, rounds[turn / 3] * 2048 / upsw_type_size(type) + turn % 3 - 1, type,
+                     (scan_call){UPSW_SUM, REDUCE, .in_skew = turn % 4 / 3});
     }
 }
 
@@ -302,6 +317,7 @@ const test_case scan_cases[] = {
     {"scan: input and output at any alignment", skews},
     {"scan: minima and maxima of awkward values", awkward_extremes},
     {"scan: the earlier of equal zeros or NaNs wins", ties_across_tiles},
+    {"reduce: sizes around rounds, blocks and a full card", reduce_rounds},
     {"scan: sums of -0.0, denormals and infinities", awkward_sums},
     {"scan: a float sum repeats bit for bit", floats_repeat},
     {"scan: 70 MiB streamed on four threads, as on one", second_round, ONLY_CPU},

@@ -3,6 +3,7 @@
 #include "common/reference/select.h"
 
 #include <math.h>
+#include <upsweep/device/runtime.h>
 
 typedef enum { SELECT, IN_PLACE, PARTITION, INDICES, FORM_COUNT } select_form;
 
@@ -272,6 +273,13 @@ static void refusals(test *t)
     CHECK(t, test_untouched(t, room));
 }
 
+/* Past half a MiB for each multiprocessor, the GPU makes two selections in place of turning round. */
+static void long_partition(test *t)
+{
+    const size_t count = ((size_t)upsw_card_of(t->ctx).multiprocessors << 16) + 3;
+    check_random(t, count, UPSW_U64, (select_call){{UPSW_KEEP_IF}, PARTITION, .in_skew = 1});
+}
+
 const test_case select_cases[] = {
     {"select: known answers", known_answers},
     {"select: every type and rule", types_and_rules},
@@ -287,5 +295,6 @@ const test_case select_cases[] = {
     {"gather: records of any size and alignment", gather_records},
     {"gather: a bad index is skipped and reported", gather_bad_indices},
     {"gather: bad arguments are refused", gather_refusals},
+    {"partition: an array too long to turn round in L2", long_partition, ONLY_CUDA},
     {NULL},
 };
