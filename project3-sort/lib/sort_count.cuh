@@ -113,7 +113,9 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
                              Rank *splitters)
 {
     const int bin = threadIdx.x;
-    if (rule.kind != by_splitters && bin < rule.bins)
+    const bool mapped = rule.kind != by_splitters;
+    const bool too_wide = mapped && (rule.map.high - rule.map.low) >> 20; // to isolate one value
+    if (mapped && !too_wide && bin < rule.bins)
         splitters[bin] = last_rank_of(rule, table, bin);
     const uint64_t before = block_scan(count, sum<uint64_t>()).before;
     const uint64_t start = parent->start + before;
@@ -135,8 +137,8 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
 
     // A few equal keys are cheaper to finish with their neighbours than to keep apart.
     const uint64_t wanted = needed ? min(count, parent->needed - before) : 0;
-    const bool done = needed && count >= lists.finish_size / 8 &&
-                      (rule.kind != by_splitters || bin < rule.bins - 1) &&
+    const bool done = needed && !too_wide && count >= lists.finish_size / 8 &&
+                      (mapped || bin < rule.bins - 1) &&
                       splitters[bin] == (bin == 0 ? 0 : splitters[bin - 1] + 1);
     const bool too_long = needed && !done && count > lists.finish_size;
     const place where = source_of(level + 1);

@@ -28,6 +28,8 @@ struct sorter {
     {
         return job.segments.segment_count <= std::min<size_t>(lists.runs, most_threads - 1);
     }
+    bool has_lists() const { return levels || !is_whole(); } // or the array is the only piece
+    bool copies_top() const { return job.top && has_lists(); }
     size_t needed() const { return job.top ? job.top : job.count; }
 
     size_t finish_bytes(bool by_index) const
@@ -93,7 +95,6 @@ struct sorter {
         segments.windows =
             has_few_segments() ? 0 : pieces_of(count, window_size(lists.finish_size));
 
-        const bool listed = levels || !is_whole(); // or else the array is the only piece
         const size_t first_pieces =
             has_few_segments() ? job.segments.segment_count : segments.windows;
 
@@ -102,18 +103,19 @@ struct sorter {
                   {job.values_in, job.values_out, parts.take<char>(spare * job.value_size)},
                   (int)job.value_size,
                   job.keys_out != nullptr,
-                  job.order};
-        if (job.top || !job.keys_out)
-            arrays.keys.output = parts.take<Key>(job.top ? count : spare);
-        if (job.top)
+                  job.order,
+                  has_lists() ? lists.finish_size : (uint32_t)needed()};
+        if (copies_top() || !job.keys_out)
+            arrays.keys.output = parts.take<Key>(copies_top() ? count : spare);
+        if (copies_top())
             arrays.values.output = parts.take<char>(count * job.value_size);
 
-        lists.lengths = parts.take<list_lengths>(listed);
+        lists.lengths = parts.take<list_lengths>(has_lists());
         lists.even_buckets = parts.take<bucket<Rank>>(buckets);
         lists.odd_buckets = parts.take<bucket<Rank>>(buckets);
         lists.tiles = parts.take<piece>(tiles);
         lists.to_finish =
-            parts.take<piece>(listed ? levels * entries + long_ranges + first_pieces : 0);
+            parts.take<piece>(has_lists() ? levels * entries + long_ranges + first_pieces : 0);
         lists.bin_starts = parts.take<uint64_t>(entries);
         lists.digit_tables = parts.take<uint4>(levels ? entries + most_bins : 0);
         lists.run_counts =
@@ -151,7 +153,7 @@ struct sorter {
     {
         const size_t offsets = job.segments.segment_count + 1;
         const char *complaint = upsw_bad_offsets;
-        if (!lists.lengths)
+        if (!has_lists())
             return UPSW_OK;
         if (has_few_segments())
             return launch(ctx, {1, int(pieces_of(offsets, warp_size) * warp_size), 0, true},
@@ -180,10 +182,10 @@ struct sorter {
     upsw_status finish() const
     {
         grid shape = resident(finish_bytes(stable));
-        if (!lists.lengths)
+        if (!has_lists())
             shape.blocks = 1;
         UPSW_TRY(launch(ctx, shape, finish_pieces<Key, stable>, arrays, lists.to_finish,
-                        lists.lengths ? &lists.lengths->to_finish : nullptr,
+                        has_lists() ? &lists.lengths->to_finish : nullptr,
                         piece{0, (uint32_t)job.count, in_input}, segment_pieces{}));
         if (has_few_segments())
             return UPSW_OK;
@@ -206,8 +208,8 @@ struct sorter {
         UPSW_TRY(start());
         UPSW_TRY(split());
         UPSW_TRY(finish());
-        return launch(ctx, threads_for(job.top * job.segments.segment_count), copy_tops, job,
-                      arrays, lists.lengths);
+        return launch(ctx, threads_for(copies_top() ? job.top * job.segments.segment_count : 0),
+                      copy_tops, job, arrays, lists.lengths);
     }
 };
 

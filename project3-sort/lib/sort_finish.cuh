@@ -213,13 +213,13 @@ struct piece_sorter {
         __syncthreads();
         out += item_in_row<finish_rows>(0);
         const uint16_t *items = order() + item_in_row<finish_rows>(0);
+        const int count = (int)min(own.count, arrays.most_written);
         if (from)
             for_own_rows<finish_rows>(
-                own.count, [&](int row) { out[row * warp_size] = staged[items[row * warp_size]]; });
+                count, [&](int row) { out[row * warp_size] = staged[items[row * warp_size]]; });
         else
 #pragma unroll 6
-            for (int i = 0;
-                 i < finish_rows * warp_size && item_in_row<finish_rows>(0) + i < (int)own.count;
+            for (int i = 0; i < finish_rows * warp_size && item_in_row<finish_rows>(0) + i < count;
                  i += warp_size)
                 out[i] = items[i] - (segments ? segments->start_of(items[i]) : 0);
     }
