@@ -7,7 +7,7 @@
 #include <upsweep/device/launch.cuh>
 
 constexpr int steering_block_size = 128;
-constexpr int resident_blocks = 8; // with fewer registers, the compiler spreads out the reads
+constexpr int steering_blocks = 8; // with fewer registers, the compiler spreads out the reads
 
 // The sorted boids, in the 24 bytes that a candidate needs: reading them from L1 bounds the search.
 struct packed_boids {
@@ -82,7 +82,7 @@ __device__ sightings look_around(const upsw_flock &flock, const upsw_flock_model
 
 // With `one_radius`, cohesion and alignment have the same neighbours, and the compiler is shown so.
 template <upsw_boundary boundary, bool one_radius>
-__global__ static void __launch_bounds__(steering_block_size, resident_blocks)
+__global__ static void __launch_bounds__(steering_block_size, steering_blocks)
     steer(upsw_flock flock)
 {
     upsw::wait_for_earlier_kernels();

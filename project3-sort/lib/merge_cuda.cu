@@ -17,11 +17,7 @@ constexpr int keys_per_thread = sizeof(Key) == 8 ? 11 : 23;
 template <class Key>
 constexpr int tile_size = block_size *keys_per_thread<Key>;
 
-#if __CUDA_ARCH__ == 750 // which holds only 1,024 threads
-constexpr int resident_tiles = 4;
-#else
-constexpr int resident_tiles = 5;
-#endif
+constexpr int resident_tiles = resident_blocks(5, block_size);
 
 // The first `place` merged keys take from the first array a number between `low` and `high`.
 template <class Key>

@@ -223,6 +223,31 @@ struct piece_sorter {
                  i += warp_size)
                 out[i] = items[i] - (segments ? segments->start_of(items[i]) : 0);
     }
+
+    __device__ void finish_keys() const
+    {
+        Rank ranks[finish_rows];
+        const linear_map<Rank> map = load_ranks(ranks);
+        if (map.low != map.high)
+            sort_ranks(ranks, map);
+        else
+            prefetch_next();
+        write_keys(ranks);
+    }
+
+    __device__ void finish_by_index() const
+    {
+        Rank ranks[finish_rows];
+        const linear_map<Rank> map = load_ranks(ranks);
+        if (map.low == map.high || !sort_words(ranks, map))
+            sort_by_radix(map);
+        if (arrays.wants_keys)
+            gather<Key>(arrays.keys);
+        prefetch_next();
+        if (arrays.value_size)
+            with_width(arrays.value_size,
+                       [&](auto value) { gather<decltype(value)>(arrays.values); });
+    }
 };
 
 // Blocks take the pieces in turn. Without a list there is just the piece `only`.
@@ -250,25 +275,10 @@ __global__ __launch_bounds__(most_threads, 2) void finish_pieces(sort_arrays arr
             }
         }
 
-        Rank ranks[finish_rows];
-        const linear_map<Rank> map = sorter.load_ranks(ranks);
-        if constexpr (!by_index) {
-            if (map.low != map.high)
-                sorter.sort_ranks(ranks, map);
-            else
-                sorter.prefetch_next();
-            sorter.write_keys(ranks);
-        } else {
-            if (map.low == map.high || !sorter.sort_words(ranks, map))
-                sorter.sort_by_radix(map);
-            if (arrays.wants_keys)
-                sorter.template gather<Key>(arrays.keys);
-            sorter.prefetch_next();
-            if (arrays.value_size)
-                with_width(arrays.value_size, [&](auto value) {
-                    sorter.template gather<decltype(value)>(arrays.values);
-                });
-        }
+        if constexpr (by_index)
+            sorter.finish_by_index();
+        else
+            sorter.finish_keys();
         __syncthreads();
     }
 }

@@ -216,12 +216,8 @@ __device__ void load_rows(Wide (&items)[rows], const T *from, int count, Wide pa
 // Starts bringing a piece of an array into L2, so that its block will not wait for memory.
 __device__ inline void prefetch_piece(const void *array, int item_size, piece range)
 {
-    if (threadIdx.x != 0 || !array)
-        return;
-    const char *start = (const char *)array + range.start * item_size;
-    vector_split<char> split(start, (int)range.count * item_size);
-    if (split.vectors > 0)
-        prefetch_vectors((const uint4 *)(start + split.head), split.vectors);
+    if (threadIdx.x == 0 && array)
+        prefetch_items((const char *)array + range.start * item_size, (int)range.count * item_size);
 }
 
 } // namespace upsw

@@ -21,6 +21,16 @@ __host__ __device__ constexpr size_t pieces_of(size_t count, size_t size)
     return (count + size - 1) / size;
 }
 
+// For __launch_bounds__: `wanted` blocks on a multiprocessor, or as many as sm_75's can hold.
+constexpr int resident_blocks(int wanted, int threads)
+{
+#if __CUDA_ARCH__ == 750
+    return wanted * threads > 1024 ? 1024 / threads : wanted;
+#else
+    return wanted;
+#endif
+}
+
 // A grid with a thread for each of `count` items.
 inline grid thread_for_each(size_t count, int block_size)
 {
