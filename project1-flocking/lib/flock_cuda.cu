@@ -10,8 +10,8 @@ template <class Kernel, class... Arguments>
 static upsw_status for_each_boid(const upsw_flock *flock, int threads, Kernel kernel,
                                  Arguments... arguments)
 {
-    grid shape = {pieces_of(flock->count, threads), threads, 0, true};
-    return launch(flock->ctx, shape, kernel, *flock, arguments...);
+    return launch(flock->ctx, thread_for_each(flock->count, threads, true), kernel, *flock,
+                  arguments...);
 }
 
 __global__ static void place_ids(upsw_flock flock, after_placing then)

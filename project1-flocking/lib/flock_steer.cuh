@@ -11,25 +11,25 @@ constexpr int steering_blocks = 8; // with fewer registers, the compiler spreads
 
 // The sorted boids, in the 24 bytes that a candidate needs: reading them from L1 bounds the search.
 struct packed_boids {
-    float4 *heads; // the position, and the velocity's x
-    float2 *tails;
+    float4 *fronts; // the position, and the velocity's x
+    float2 *backs;
     uint32_t *ids;
 
     __device__ explicit packed_boids(const upsw_flock &flock)
-        : heads((float4 *)flock.sorted.positions), tails((float2 *)flock.sorted.velocities),
-          ids((uint32_t *)(tails + flock.count + FLOCK_LANES))
+        : fronts((float4 *)flock.sorted.positions), backs((float2 *)flock.sorted.velocities),
+          ids((uint32_t *)(backs + flock.count + FLOCK_LANES))
     {
     }
     __device__ boid at(size_t place) const
     {
-        const float4 head = __ldg(heads + place);
-        const float2 tail = __ldg(tails + place);
-        return {{head.x, head.y, head.z}, {head.w, tail.x, tail.y}};
+        const float4 front = __ldg(fronts + place);
+        const float2 back = __ldg(backs + place);
+        return {{front.x, front.y, front.z}, {front.w, back.x, back.y}};
     }
     __device__ void store(uint32_t place, vector3 position, vector3 velocity, uint32_t id) const
     {
-        heads[place] = {position.x, position.y, position.z, velocity.x};
-        tails[place] = {velocity.y, velocity.z};
+        fronts[place] = {position.x, position.y, position.z, velocity.x};
+        backs[place] = {velocity.y, velocity.z};
         ids[place] = id;
     }
 };
@@ -61,7 +61,7 @@ __device__ void look_along(sightings *seen, packed_boids boids, boid_span span,
     }
 }
 
-// The ends of three spans are read together too.
+// The spans come in layers of three rows, whose ends are read together too.
 template <upsw_boundary boundary>
 __device__ sightings look_around(const upsw_flock &flock, const upsw_flock_model &model,
                                  vector3 from)

@@ -134,11 +134,13 @@ upsw_status upsw_partition(upsw_context *ctx, upsw_rule rule, upsw_array in, ups
     select_job job = {.in = in, .out = out, .kept = kept};
     UPSW_TRY(prepare(ctx, rule, &job));
     UPSW_TRY(upsw_check_apart(ctx, "in and out", in, out));
+    const size_t cached_share = 512
+                                << 10; /* about the L2 that a card has for each multiprocessor */
     job.partitions = upsw_backend_of(ctx) == UPSW_CUDA &&
-                     upsw_bytes(in) <= (size_t)upsw_card_of(ctx).multiprocessors << 19;
-    if (job.partitions)
-        return run(ctx, &job);
+                     upsw_bytes(in) <= cached_share * upsw_card_of(ctx).multiprocessors;
     UPSW_TRY(run(ctx, &job));
+    if (job.partitions)
+        return UPSW_OK;
     job.invert = !job.invert;
     job.start = kept;
     job.kept = NULL;

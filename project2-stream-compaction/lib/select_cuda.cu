@@ -138,12 +138,16 @@ __global__ static void select_tiles(select_job job, int index_size, Rule rule, t
     }
 }
 
-constexpr int swaps_per_thread = 4;
+constexpr ptrdiff_t swaps_per_thread = 4;
 
+// Every thread reads `kept`, so that is in scratch: the caller's `kept_out` may be in host memory.
 template <class T>
-__global__ static void reverse_others(T *items, size_t count, const uint64_t *kept)
+__global__ static void reverse_others(T *items, size_t count, const uint64_t *kept,
+                                      uint64_t *kept_out)
 {
     wait_for_earlier_kernels();
+    if (thread_index() == 0)
+        *kept_out = *kept;
     const size_t first = (size_t)blockIdx.x * blockDim.x * swaps_per_thread + threadIdx.x;
     const ptrdiff_t left = (ptrdiff_t)((count - *kept) / 2 - first);
     if (left <= 0)
@@ -174,12 +178,14 @@ static upsw_status run(upsw_context *ctx, const select_job *job, Rule rule)
     tile_chain chain;
     UPSW_TRY(make_chain<uint64_t>(ctx, cut.most_tiles, &chain));
     chain.overwrites_input = job->in.data == job->out.data;
+    select_job pass = *job;
+    if (job->partitions)
+        UPSW_TRY(scratch(ctx, 1, &pass.kept));
     UPSW_TRY(launch(ctx, {cut.tile_count, cut.threads, shared_bytes, true}, select_tiles<T, Rule>,
-                    *job, index_size, rule, cut, chain));
-    const size_t swaps = job->partitions ? job->in.count / 2 : 0;
-    return launch(ctx,
-                  {pieces_of(swaps, (size_t)cut.threads * swaps_per_thread), cut.threads, 0, true},
-                  reverse_others<T>, (T *)job->out.data, job->in.count, job->kept);
+                    pass, index_size, rule, cut, chain));
+    const size_t swappers = job->partitions ? pieces_of(job->in.count, 2 * swaps_per_thread) : 0;
+    return launch(ctx, thread_for_each(swappers, cut.threads, true), reverse_others<T>,
+                  (T *)job->out.data, job->in.count, pass.kept, job->kept);
 }
 
 template <class T>

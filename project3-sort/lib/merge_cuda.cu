@@ -152,8 +152,8 @@ upsw_status upsw_merge_cuda(upsw_context *ctx, const merge_job *job)
         size_t *borders = nullptr;
         if (tiles > long_merge * upsw_card_of(ctx).multiprocessors) {
             UPSW_TRY(scratch(ctx, tiles + 1, &borders));
-            UPSW_TRY(launch(ctx, {pieces_of(tiles + 1, warp_size), warp_size, 0, true},
-                            find_borders<Key>, *job, tiles, borders));
+            UPSW_TRY(launch(ctx, thread_for_each(tiles + 1, warp_size, true), find_borders<Key>,
+                            *job, tiles, borders));
         }
         return launch(ctx, {tiles, block_size, 0, true}, merge_tiles<Key>, *job, borders);
     });

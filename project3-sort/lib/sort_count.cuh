@@ -113,8 +113,10 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
                              Rank *splitters)
 {
     const int bin = threadIdx.x;
+    // A bin is known to hold one value by its ends. A line or a curve over more ranks than it has
+    // cells times bins cannot cut that finely, and is spared the search for them.
     const bool mapped = rule.kind != by_splitters;
-    const bool too_wide = mapped && (rule.map.high - rule.map.low) >> 20; // to isolate one value
+    const bool too_wide = mapped && rule.map.high - rule.map.low > most_cells * most_bins;
     if (mapped && !too_wide && bin < rule.bins)
         splitters[bin] = last_rank_of(rule, table, bin);
     const uint64_t before = block_scan(count, sum<uint64_t>()).before;

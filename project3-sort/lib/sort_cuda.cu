@@ -104,7 +104,7 @@ struct sorter {
                   (int)job.value_size,
                   job.keys_out != nullptr,
                   job.order,
-                  has_lists() ? lists.finish_size : (uint32_t)needed()};
+                  has_lists() ? lists.finish_size : (uint32_t)std::min(needed(), count)};
         if (copies_top() || !job.keys_out)
             arrays.keys.output = parts.take<Key>(copies_top() ? count : spare);
         if (copies_top())
@@ -143,11 +143,7 @@ struct sorter {
                 scatter_bytes<stable>(lists.tile_size), true};
     }
 
-    static grid threads_for(size_t count)
-    {
-        const int block_size = 256;
-        return {pieces_of(count, block_size), block_size, 0, true};
-    }
+    static grid threads_for(size_t count) { return thread_for_each(count, 256, true); }
 
     upsw_status start() const
     {

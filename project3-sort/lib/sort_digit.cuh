@@ -7,7 +7,7 @@ namespace upsw
 {
 
 // A curve is straight within each of its cells. Its heights are in 256ths of a bin.
-constexpr int cells_per_vector = 4, height_bits = 8;
+constexpr int cells_per_vector = 4, most_cells = cells_per_vector * most_bins, height_bits = 8;
 
 struct alignas(4) curve_cell {
     uint16_t rise, start;
@@ -16,7 +16,7 @@ struct alignas(4) curve_cell {
 // What a rule looks up, in shared memory.
 template <class Rank>
 union digit_table {
-    curve_cell cells[cells_per_vector * most_bins];
+    curve_cell cells[most_cells];
     Rank tree[most_bins];
     uint4 vectors[most_bins];
 };

@@ -38,7 +38,7 @@ struct sort_arrays {
     int value_size;
     bool wants_keys; // if not, the output's keys are only working space
     key_order order;
-    uint32_t most_written; // of a piece, by a stable finish
+    uint32_t most_written; // of a piece: a short array's top goes straight to its k places
 };
 
 // Spreads the ranks from `low` to `high` evenly over at most 2^16 bins.

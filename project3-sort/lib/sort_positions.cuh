@@ -15,15 +15,18 @@ __device__ auto with_positions(linear_map<Rank> map, key_order order, Use use)
     auto by_rank = [=](Rank rank) { return map.top_word(map.stretch(rank)); };
     if constexpr (sizeof(Key) >= sizeof(float)) {
         using Real = std::conditional_t<sizeof(Key) == sizeof(float), float, double>;
-        const Rank zero = order.infinity, flip = order.flip; // ranks count outwards from zero's
+        // A float's rank counts outwards from zero's, which lies infinity's bits from either end.
+        const Rank rank_of_zero = order.infinity, flip = order.flip;
         auto value_of = [=](Rank rank) {
-            rank ^=
-                Rank(opaque(int32_t(flip))); // no bits or all; there are no registers to keep it
-            return rank > zero ? bit_cast<Real>(min(rank - zero, zero))
-                               : -bit_cast<Real>(zero - rank);
+            // A float flips no bits or all. Being opaque, the result is not kept in registers.
+            rank ^= Rank(opaque(int32_t(flip)));
+            if (rank <= rank_of_zero)
+                return -bit_cast<Real>(rank_of_zero - rank);
+            return bit_cast<Real>(min(rank - rank_of_zero, (Rank)order.infinity)); // NaNs too
         };
-        if (zero && min(map.low ^ flip, map.high ^ flip) <= zero + 1 &&
-            max(map.low ^ flip, map.high ^ flip) >= zero) {
+        const bool is_float = rank_of_zero != 0;
+        if (is_float && min(map.low ^ flip, map.high ^ flip) <= rank_of_zero + 1 &&
+            max(map.low ^ flip, map.high ^ flip) >= rank_of_zero) {
             const Real first = value_of(map.low), range = value_of(map.high) - first;
             const Real stretch = Real(0.999) * by_rank(map.high) / range; // short, for rounding
             if (isfinite(range) && isfinite(stretch))

@@ -15,6 +15,12 @@ namespace
 
 constexpr int block_size = 256, most_group_size = 16 * warp_size;
 
+// A block of an H100 sorts this many keys in one launch. Groups are sized for the candidates to
+// fit, until each multiprocessor has so many keys that reading them quickly matters more.
+constexpr size_t quick_sort = 9216, long_share = 1 << 17;
+
+constexpr key_order stably_ascending = {0, 0, true};
+
 // A warp for each whole group.
 template <class Key>
 __global__ void rank_groups(sort_job job, int group_size, size_t groups, Key *least)
@@ -64,18 +70,18 @@ sort_job whole_array_job(size_t count, size_t key_size, key_order order, size_t 
     return job;
 }
 
-// It runs twice: without memory, to size the scratch, and then to queue the launches.
+// It runs twice: planning, to size the scratch, and then to queue the launches.
 template <class Key>
 struct top_search {
     upsw_context *ctx;
+    bool planning;
     carver parts;
     size_t sort_bytes = 0; // the most that any of its sorts needs
 
     // Or 0, where groups would not earn back their launches.
     int group_size_for(const sort_job &job) const
     {
-        const size_t long_array = (size_t)upsw_card_of(ctx).multiprocessors << 17;
-        const size_t quick_sort = 9216; // what one block sorts in one launch
+        const size_t long_array = long_share * upsw_card_of(ctx).multiprocessors;
         if (job.segments.offsets || job.segments.segment_count > 1 || job.count <= quick_sort)
             return 0;
         if (job.count >= long_array && job.top <= job.count / (8 * most_group_size))
@@ -83,15 +89,18 @@ struct top_search {
         return std::min<int>(quick_sort / (job.top + 1) / warp_size * warp_size, most_group_size);
     }
 
-    grid threads(size_t count) const
+    template <class Kernel, class... Arguments>
+    upsw_status queue(size_t threads, Kernel kernel, Arguments... arguments) const
     {
-        return {parts.memory ? pieces_of(count, block_size) : 0, block_size, 0, true};
+        return planning
+                   ? UPSW_OK
+                   : launch(ctx, thread_for_each(threads, block_size, true), kernel, arguments...);
     }
 
     upsw_status sort(const sort_job &job)
     {
         sort_bytes = std::max(sort_bytes, upsw_sort_cuda_scratch(ctx, &job));
-        return parts.memory ? upsw_sort_cuda(ctx, &job) : UPSW_OK;
+        return planning ? UPSW_OK : upsw_sort_cuda(ctx, &job);
     }
 
     // NOLINTNEXTLINE(misc-no-recursion): each search is of an eighth as many keys, or is the last
@@ -106,12 +115,11 @@ struct top_search {
         uint32_t *chosen = parts.take<uint32_t>(job.top);
         char *values = parts.take<char>(candidates * job.value_size);
 
-        sort_job choose = whole_array_job(groups, sizeof(Key), {0, 0, true}, job.top);
+        sort_job choose = whole_array_job(groups, sizeof(Key), stably_ascending, job.top);
         choose.keys_in = least;
         choose.value_size = sizeof *chosen;
         choose.values_out = chosen;
-        UPSW_TRY(launch(ctx, threads(groups * warp_size), rank_groups<Key>, job, group_size, groups,
-                        least));
+        UPSW_TRY(queue(groups * warp_size, rank_groups<Key>, job, group_size, groups, least));
         UPSW_TRY(find(choose));
 
         // The chosen groups go back into the array's order, which keeps the top stable.
@@ -125,22 +133,23 @@ struct top_search {
         finish.value_size = job.value_size;
         finish.values_in = values;
         finish.values_out = job.values_out;
-        UPSW_TRY(launch(ctx, threads(candidates), gather_candidates<Key>, job, group_size, chosen,
-                        candidates, keys, values));
+        UPSW_TRY(queue(candidates, gather_candidates<Key>, job, group_size, chosen, candidates,
+                       keys, values));
         return find(finish);
     }
 };
 
 } // namespace
 
-// The sorts use the start of the scratch, and the searches' arrays lie after that.
+// The searches' arrays lie at the end of the scratch. The sorts ask for its start, and asking for
+// less never moves it.
 upsw_status upsw_top_cuda(upsw_context *ctx, const sort_job *job)
 {
     return with_width(job->key_size, [&](auto key) {
-        top_search<decltype(key)> plan = {ctx};
+        top_search<decltype(key)> plan = {ctx, true};
         UPSW_TRY(plan.find(*job));
         char *memory;
         UPSW_TRY(scratch(ctx, plan.sort_bytes + plan.parts.used, &memory));
-        return top_search<decltype(key)>{ctx, {memory, plan.sort_bytes}}.find(*job);
+        return top_search<decltype(key)>{ctx, false, {memory, plan.sort_bytes}}.find(*job);
     });
 }

@@ -31,6 +31,12 @@ static void check_merge(test *t, attempt a, size_t cut)
     test_release(t);
 }
 
+/* So many 64-bit keys that the GPU finds the borders between its tiles beforehand. */
+static size_t long_merge(const test *t)
+{
+    return UPSW_EMULATED || t->backend == UPSW_CPU ? 140009 : 4500007;
+}
+
 static void merge_types(test *t)
 {
     for (int turn = 0; turn < 2 * UPSW_TYPE_COUNT; turn++) {
@@ -49,8 +55,7 @@ static void merge_shapes(test *t)
             check_merge(t, attempt_on(t, names[(i + thirds) % 4], counts[i], UPSW_I32),
                         counts[i] * thirds / 3);
 
-    /* Long enough for the borders between tiles to be found beforehand. */
-    const size_t many = UPSW_EMULATED || t->backend == UPSW_CPU ? 140009 : 4500007;
+    const size_t many = long_merge(t);
     check_merge(t, attempt_on(t, "1000 distinct", many, UPSW_F64), many / 3);
 }
 
@@ -61,6 +66,8 @@ static void merge_unsorted(test *t)
     keys.count /= t->slow ? 10 : 1;
     CHECK_OK(t, upsw_merge(t->ctx, keys, upsw_slice(keys, 5, keys.count / 2),
                            test_output(t, keys.count + keys.count / 2, keys.type, 0), 0));
+    keys = test_input(t, attempt_on(t, "uniform", long_merge(t) / 2, UPSW_U64).keys, 0);
+    CHECK_OK(t, upsw_merge(t->ctx, keys, keys, test_output(t, 2 * keys.count, keys.type, 0), 0));
 }
 
 static upsw_status sort_host_copy(test *t, attempt a, upsw_array *items)

@@ -3,6 +3,18 @@
 
 enum { WINDOW_SIZE = FINISH_SIZE - FINISH_SIZE / 8 }; /* segments that start in one share a block */
 
+/* Fewer segments than this get a block each, and no windows, on some card. */
+enum { MANY_SEGMENTS = 512 };
+
+/* The same array after MANY_SEGMENTS copies of `value`. */
+static upsw_array after_many(test *t, upsw_array items, upsw_scalar value)
+{
+    upsw_array longer = test_host(t, MANY_SEGMENTS + items.count, items.type);
+    for (size_t i = 0; i < longer.count; i++)
+        upsw_store(longer, i, i < MANY_SEGMENTS ? value : upsw_load(items, i - MANY_SEGMENTS));
+    return longer;
+}
+
 static void known_answers(test *t)
 {
     upsw_array keys = test_input(t, ITEMS(int32_t, 2, 1, 5, 3, 3), 0);
@@ -74,12 +86,16 @@ static void narrow_indices(test *t)
 
 static void check_windows(test *t, int window, int finish)
 {
-    check_lengths(t, ITEMS(int32_t, 0, 0, window, 0, 1, 0), 0);
-    check_lengths(t, ITEMS(int32_t, window - 1, finish - window + 1, 5), 1);
-    check_lengths(t, ITEMS(int32_t, window - 1, finish - window + 2, 5), 2);
-    check_lengths(t, ITEMS(int32_t, 3, finish, 0, 2), 3);
-    check_lengths(t, ITEMS(int32_t, 3, finish + 1, 0, 0, 7, finish + 1), 4);
-    check_lengths(t, ITEMS(int32_t, 2 * window + 5), 5);
+    const upsw_array lists[] = {ITEMS(int32_t, 0, 0, window, 0, 1, 0),
+                                ITEMS(int32_t, window - 1, finish - window + 1, 5),
+                                ITEMS(int32_t, window - 1, finish - window + 2, 5),
+                                ITEMS(int32_t, 3, finish, 0, 2),
+                                ITEMS(int32_t, 3, finish + 1, 0, 0, 7, finish + 1),
+                                ITEMS(int32_t, 2 * window + 5)};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        check_lengths(t, lists[i], i);
+        check_lengths(t, after_many(t, lists[i], upsw_int(0)), i);
+    }
 }
 
 static void window_edges(test *t)
@@ -121,6 +137,17 @@ static void one_very_long(test *t)
     check_one_long(t, 1 << 24);
 }
 
+static void huge_top(test *t)
+{
+    upsw_array keys = test_input(t, ITEMS(uint8_t, 3, 1, 2), 0), top = {0};
+    const size_t k = (size_t)1 << 32;
+    if (!CHECK_OK(t, upsw_alloc(t->ctx, &top, k, UPSW_U8)))
+        return;
+    CHECK_OK(t, upsw_segmented_top(t->ctx, upsw_by_rows(3), k, keys, top, (upsw_array){0}, 0));
+    CHECK_SAME(t, upsw_slice(top, 0, 3), ITEMS(uint8_t, 1, 2, 3));
+    upsw_free(t->ctx, top);
+}
+
 static void bad_offsets(test *t)
 {
     enum { COUNT = 20000 };
@@ -129,12 +156,15 @@ static void bad_offsets(test *t)
         ITEMS(int32_t, 0, 5, COUNT - 1),       ITEMS(uint32_t, 0, 5, COUNT + 1),
         ITEMS(int32_t, 0, -5, COUNT),          ITEMS(int64_t, 0, INT64_C(1) << 40, COUNT),
         ITEMS(uint64_t, 0, UINT64_MAX, COUNT), ITEMS(int64_t, 0)};
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+    for (size_t turn = 0; turn < 2 * sizeof faults / sizeof *faults; turn++) {
+        upsw_array offsets = faults[turn / 2];
+        if (turn % 2)
+            offsets = after_many(t, offsets, upsw_load(offsets, 0));
         upsw_array keys = test_input(t, attempt_on(t, "uniform", COUNT, UPSW_U32).keys, 0);
-        upsw_segments segments = upsw_by_offsets(test_input(t, faults[i], 0));
+        upsw_segments segments = upsw_by_offsets(test_input(t, offsets, 0));
         upsw_array out = test_output(t, COUNT, UPSW_U32, 0), none = {0};
-        upsw_array top = test_output(t, 3 * (faults[i].count - 1), UPSW_U32, 0);
-        test_context(t, "offsets %s", ends_text(faults[i]).text);
+        upsw_array top = test_output(t, 3 * (offsets.count - 1), UPSW_U32, 0);
+        test_context(t, "offsets %s", ends_text(offsets).text);
         CHECK_OK(t, upsw_segmented_sort(t->ctx, segments, keys, out, 0));
         CHECK_REFUSED(t, upsw_wait(t->ctx));
         CHECK_OK(t, upsw_segmented_argsort(t->ctx, segments, keys, out, 0));
@@ -160,6 +190,7 @@ const test_case segment_cases[] = {
     {"segments: random lengths", random_lengths},
     {"segments: a long one among many short ones", one_long},
     {"segments: one of 2^24 among many short ones", one_very_long, LARGE},
+    {"segments: a top of 2^32 from a short row", huge_top, LARGE},
     {"segments: bad offsets are reported, and cause no stray access", bad_offsets},
     {NULL},
 };

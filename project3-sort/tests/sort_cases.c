@@ -196,6 +196,8 @@ static void values_and_indices(test *t)
     }
 }
 
+enum { MOST_BY_GROUPS = 287 }; /* for a greater k, the GPU ranks groups only of a long array */
+
 static void top_of_every_size(test *t)
 {
     const size_t count = t->slow ? SPLIT_COUNT : 700001;
@@ -209,18 +211,22 @@ static void top_of_every_size(test *t)
     for (upsw_type type = 0; type < UPSW_TYPE_COUNT; type++) {
         a = attempt_on(t, "awkward", t->slow && type % 3 ? 700 : count / 2 + 99, type);
         a.flags = direction(type);
-        check_top(t, a, check_stable(t, a), 333, type < UPSW_F64);
+        order = check_stable(t, a);
+        check_top(t, a, order, MOST_BY_GROUPS + 1, type < UPSW_F64);
+        check_top(t, a, order, type % 2 ? 17 : MOST_BY_GROUPS, true);
         test_release(t);
     }
 }
 
 static void top_of_every_distribution(test *t)
 {
-    const size_t count = t->slow ? fewest_split(t) : t->backend == UPSW_CPU ? 140009 : 700001;
+    const size_t count = t->slow ? FINISH_SIZE + 77 : t->backend == UPSW_CPU ? 140009 : 700001;
     for (const distribution *each = distributions; each->name; each++) {
         attempt a = attempt_on(t, each->name, count, each->of_floats ? UPSW_F64 : UPSW_U32);
         a.flags = direction(each - distributions);
-        check_top(t, a, check_stable(t, a), 1000, true);
+        const stable_order order = check_stable(t, a);
+        check_top(t, a, order, 1000, true);
+        check_top(t, a, order, 17, true);
         test_release(t);
     }
 }

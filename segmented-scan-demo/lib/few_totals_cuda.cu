@@ -23,15 +23,16 @@ __global__ static void __launch_bounds__(block_warps *warp_size)
     if (warp_index() < per_block && own < table.segment_count) {
         start = upsw_offset_at(table, own);
         const size_t end = upsw_offset_at(table, own + 1);
-        if (start <= end && end <= table.item_count && (own > 0 || start == 0) &&
-            (own + 1 < table.segment_count || end == table.item_count))
-            length = end - start;
-        else if (lane_index() == 0)
+        const bool sound = start <= end && end <= table.item_count && (own > 0 || start == 0) &&
+                           (own + 1 < table.segment_count || end == table.item_count);
+        length = sound ? end - start : 0;
+        if (!sound && lane_index() == 0)
             *bad_data = complaint;
-        const Value total =
-            warp_reduce_range<Value>(in + start, length < long_segment ? length : 0, op);
-        if (lane_index() == 0)
-            out[own] = Out(op(initial, total));
+        if (sound && length < long_segment) {
+            const Value total = warp_reduce_range<Value>(in + start, length, op);
+            if (lane_index() == 0)
+                out[own] = Out(op(initial, total));
+        }
     }
     if (!__syncthreads_or(length >= long_segment))
         return;
@@ -51,12 +52,15 @@ __global__ static void __launch_bounds__(block_warps *warp_size)
     }
 }
 
-// One block may get nearly all of the items, so these limits also bound the worst case.
 bool upsw_has_few_totals(const upsw_context *ctx, const segmented_job *job)
 {
+    // The first two are for each multiprocessor; beyond any of them, tiles are quicker. One block
+    // may get nearly all of the items, so they also bound the worst case.
+    const size_t most_segments = 256, most_items = 1 << 14, longest_mean = 1 << 17;
     const size_t multiprocessors = upsw_card_of(ctx).multiprocessors, segments = job->out.count;
-    return job->kind == SEGMENTED_TOTALS && !job->count && segments <= multiprocessors << 8 &&
-           job->in.count <= std::min(multiprocessors << 14, segments << 17);
+    return job->kind == SEGMENTED_TOTALS && !job->count &&
+           segments <= most_segments * multiprocessors &&
+           job->in.count <= std::min(most_items * multiprocessors, longest_mean * segments);
 }
 
 upsw_status upsw_few_totals_cuda(upsw_context *ctx, const segmented_job *job)

@@ -83,7 +83,7 @@ static segment_source source_of(upsw_context *ctx, upsw_segments segments, size_
     segment_source source = {nullptr, 0, false, 0, {{}, nullptr, ctx->bad_data, upsw_bad_offsets}};
     if (segments.kind == UPSW_BY_OFFSETS || segments.kind == UPSW_BY_ROWS) {
         source.offsets.table = upsw_offsets_of(segments, count);
-        source.label_size = segments.kind == UPSW_BY_OFFSETS;
+        source.label_size = segments.kind == UPSW_BY_OFFSETS ? sizeof(uint8_t) : 0;
         if (segments.kind == UPSW_BY_ROWS)
             for (size_t place = 0; place < warp_size; place += segments.row_length)
                 source.row_pattern |= 1u << place;

@@ -108,8 +108,8 @@ inline upsw_status share_out_offsets(upsw_context *ctx, tile_offsets *offsets, t
 {
     const int threads = 64;
     UPSW_TRY(scratch(ctx, cut.most_tiles + 1, &offsets->borders));
-    return launch(ctx, {pieces_of(cut.tile_count + 1, threads), threads, 0, true}, find_borders,
-                  *offsets, cut);
+    return launch(ctx, thread_for_each(cut.tile_count + 1, threads, true), find_borders, *offsets,
+                  cut);
 }
 
 } // namespace upsw

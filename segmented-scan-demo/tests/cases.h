@@ -23,6 +23,9 @@ upsw_array regular_cuts(test *t, size_t count, size_t first, size_t period);
  * the start, in the middle and at the end. */
 upsw_array with_empty_segments(test *t, upsw_array cuts, size_t stretch);
 
+/* Host offsets with so many empty segments after them that the GPU finds their totals by tiles. */
+upsw_array made_many(test *t, upsw_array offsets);
+
 /* A kind of segments, and the type of the array that gives them. */
 typedef struct {
     upsw_segment_kind kind;

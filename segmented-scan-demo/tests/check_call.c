@@ -3,10 +3,21 @@
 #include "cases.h"
 #include "common/reference/segmented.h"
 
+#include <upsweep/device/runtime.h>
+
 void check_written(test *t, upsw_array out, upsw_array wanted, size_t count)
 {
     CHECK_SAME(t, upsw_slice(out, 0, count), upsw_slice(wanted, 0, count));
     CHECK(t, test_untouched(t, upsw_slice(out, count, out.count - count)));
+}
+
+upsw_array made_many(test *t, upsw_array offsets)
+{
+    const size_t more = 256 * (size_t)upsw_card_of(t->ctx).multiprocessors + 1;
+    upsw_array many = test_host(t, offsets.count + more, offsets.type);
+    for (size_t i = 0; i < many.count; i++)
+        upsw_store(many, i, upsw_load(offsets, i < offsets.count ? i : offsets.count - 1));
+    return many;
 }
 
 /* A call's inputs, on the host or on the backend. */
@@ -91,6 +102,12 @@ void check_call(test *t, upsw_segments segments, upsw_array items, segmented_cal
         check_totals(t, host, placed, type, call);
     else
         check_runs(t, host, placed, type, call);
+    if (call.form == TOTALS && segments.kind == UPSW_BY_OFFSETS && t->backend == UPSW_CUDA) {
+        const upsw_array many = made_many(t, segments.array);
+        check_totals(t, (inputs){upsw_by_offsets(many), items},
+                     (inputs){upsw_by_offsets(test_input(t, many, call.marks_skew)), placed.items},
+                     type, call);
+    }
 
     CHECK_OK(t, upsw_wait(t->ctx));
     if (!call.in_place)

@@ -26,20 +26,15 @@ static void empty_segments(test *t)
     }
 }
 
-/* The GPU gives a few segments to warps or blocks, and many to its tiles. Empty ones make many. */
-static void totals_of_few_and_many(test *t)
+/* Where the segments are few, the GPU gives a short one to a warp and a long one to a block. */
+static void totals_of_few(test *t)
 {
-    const size_t means[] = {40, 700, 2048, 9000, MIXED_LENGTHS}, many = UPSW_EMULATED ? 400 : 12000;
+    const size_t means[] = {40, 700, 2048, 9000, MIXED_LENGTHS};
     const upsw_type types[] = {UPSW_I8, UPSW_F32, UPSW_U16, UPSW_F64};
-    for (unsigned round = 0; round < 20; round++) {
-        const size_t count = 30011 + round;
-        const upsw_op op = round / 2 % 2 ? UPSW_MAX : UPSW_SUM;
-        upsw_array cuts = random_cuts(t, count, means[round / 4], round);
-        cuts = with_empty_segments(t, cuts, round % 2 ? many : 1);
-        check_call(t, segments_at(t, cuts, by_offsets),
-                   items_for(t, op, count, types[round / 2 % 4]),
-                   (segmented_call){op, TOTALS, .in_skew = round % 3});
-    }
+    for (unsigned round = 0; round < 10; round++)
+        check_random(
+            t, 30011 + round, types[round % 4], by_offsets, means[round / 2],
+            (segmented_call){round % 3 ? UPSW_SUM : UPSW_MAX, TOTALS, .in_skew = round % 3});
 }
 
 /* The guards around the outputs show that nothing else was written. */
@@ -52,6 +47,10 @@ static void check_reported(test *t, upsw_array host_offsets, size_t count)
     CHECK_OK(t, upsw_segmented_scan(t->ctx, segments, in, sums, UPSW_SUM, 0));
     CHECK_REFUSED(t, upsw_wait(t->ctx));
     CHECK(t, strstr(upsw_last_error(t->ctx), "offsets"));
+    CHECK_OK(t, upsw_segmented_reduce(t->ctx, segments, in, totals, UPSW_SUM));
+    CHECK_REFUSED(t, upsw_wait(t->ctx));
+    segments.array = test_input(t, made_many(t, host_offsets), 0);
+    totals = test_output(t, segments.array.count - 1, UPSW_I32, 0);
     CHECK_OK(t, upsw_segmented_reduce(t->ctx, segments, in, totals, UPSW_SUM));
     CHECK_REFUSED(t, upsw_wait(t->ctx));
     CHECK_OK(t, upsw_wait(t->ctx));
@@ -67,6 +66,7 @@ static void bad_offsets(test *t)
     check_reported(t, ITEMS(int32_t, 0, -1, 5), 5);
     check_reported(t, ITEMS(int64_t, 0, (INT64_C(1) << 32) + 2, 5), 5);
     check_reported(t, ITEMS(int64_t, 0, INT64_MIN, 5), 5);
+    check_reported(t, ITEMS(int64_t, 0, -(INT64_C(1) << 50), 5), 5);
     check_reported(t, ITEMS(int32_t, 0), 5);
     check_reported(t, ITEMS(int32_t, 1), 0);
     check_reported(t, ITEMS(int32_t, 0, 1, 0), 0);
@@ -161,7 +161,7 @@ static void unsorted_keys(test *t)
 
 const test_case offset_cases[] = {
     {"offsets: empty segments, alone and in long stretches", empty_segments},
-    {"offsets: the totals of few segments and of many", totals_of_few_and_many},
+    {"offsets: the totals of few segments, short and long", totals_of_few},
     {"offsets: bad ones are reported, and nothing else is written", bad_offsets},
     {"offsets: those of u32 may pass 2^31", top_bit_of_u32, ONLY_CPU},
     {"offsets: from sorted keys", offsets_from_keys},

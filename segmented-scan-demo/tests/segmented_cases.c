@@ -100,6 +100,11 @@ static void rows(test *t)
                        (segmented_call){UPSW_SUM, form, .in_skew = i % 3 * 5});
         }
     }
+
+    /* So many items that the GPU finds the totals of long rows by tiles too. */
+    const size_t many = UPSW_EMULATED || t->backend == UPSW_CPU ? 70000 : 2200000;
+    check_call(t, upsw_by_rows(1000), items_for(t, UPSW_SUM, many, UPSW_I32),
+               (segmented_call){UPSW_SUM, TOTALS});
 }
 
 static void widened_sums(test *t)

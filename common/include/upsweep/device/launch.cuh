@@ -32,9 +32,9 @@ constexpr int resident_blocks(int wanted, int threads)
 }
 
 // A grid with a thread for each of `count` items.
-inline grid thread_for_each(size_t count, int block_size)
+inline grid thread_for_each(size_t count, int block_size, bool starts_early = false)
 {
-    return {pieces_of(count, block_size), block_size};
+    return {pieces_of(count, block_size), block_size, 0, starts_early};
 }
 
 // Queues a kernel on the context's stream. An empty grid does nothing.
