@@ -87,9 +87,11 @@ struct sorter {
         const size_t count = job.count, long_ranges = levels ? count / lists.finish_size : 0;
         const size_t entries = levels ? count / lists.items_per_bin() : 0;
         const size_t tiles = most_tiles();
-        // A segment's buckets share no value, and a byte has few.
-        const size_t buckets =
-            sizeof(Key) > 1 ? long_ranges : std::min(long_ranges, 256 * job.segments.segment_count);
+        // A segment's buckets share no value, and narrow keys have few.
+        size_t buckets = long_ranges;
+        if constexpr (sizeof(Key) <= 2)
+            buckets = std::min(buckets, job.segments.segment_count << 8 * sizeof(Key));
+        const size_t bins = levels * std::min(entries, buckets * most_bins);
         const size_t spare = levels ? count : 0;
         segments = {job.segments};
         segments.windows =
@@ -114,8 +116,7 @@ struct sorter {
         lists.even_buckets = parts.take<bucket<Rank>>(buckets);
         lists.odd_buckets = parts.take<bucket<Rank>>(buckets);
         lists.tiles = parts.take<piece>(tiles);
-        lists.to_finish =
-            parts.take<piece>(has_lists() ? levels * entries + long_ranges + first_pieces : 0);
+        lists.to_finish = parts.take<piece>(has_lists() ? bins + long_ranges + first_pieces : 0);
         lists.bin_starts = parts.take<uint64_t>(entries);
         lists.digit_tables = parts.take<uint4>(levels ? entries + most_bins : 0);
         lists.run_counts =

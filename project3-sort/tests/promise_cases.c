@@ -141,7 +141,9 @@ static void release_nothing(void *user, void *memory) {}
 /* The lists are longest on the small card. The keys are never touched, so there can be many. */
 static void little_scratch_for_many(test *t)
 {
-    enum { BYTES = 1 << 29 };
+    /* A card with many multiprocessors has more counts than the emulator, which leaves them room.
+     */
+    enum { BYTES = 1 << 29, FIXED_BYTES = UPSW_EMULATED ? 2 << 20 : 4 << 20 };
     size_t asked = 0;
     upsw_options options = upsw_default_options();
     options.backend = t->backend;
@@ -155,7 +157,7 @@ static void little_scratch_for_many(test *t)
             upsw_array keys = upsw_view(room.data, BYTES / upsw_type_size(type), type);
             test_context(t, "%s", upsw_type_name(type));
             CHECK(t, upsw_sort(asking, keys, keys, 0) == UPSW_OUT_OF_MEMORY);
-            CHECK(t, asked <= BYTES + BYTES / 20 + (4 << 20));
+            CHECK(t, asked <= BYTES + BYTES / 20 + FIXED_BYTES);
         }
     upsw_free(t->ctx, room);
     upsw_destroy(asking);
