@@ -273,7 +273,7 @@ static void refusals(test *t)
     CHECK(t, test_untouched(t, room));
 }
 
-/* Past half a MiB for each multiprocessor, the GPU makes two selections in place of turning round. */
+/* Past half a MiB for each multiprocessor, the GPU makes two selections. */
 static void long_partition(test *t)
 {
     const size_t count = ((size_t)upsw_card_of(t->ctx).multiprocessors << 16) + 3;
