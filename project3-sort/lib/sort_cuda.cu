@@ -30,6 +30,7 @@ struct sorter {
     }
     bool has_lists() const { return levels || !is_whole(); } // or the array is the only piece
     bool copies_top() const { return job.top && has_lists(); }
+    size_t longest() const { return job.segments.offsets ? job.count : job.segments.row_length; }
     size_t needed() const { return job.top ? job.top : job.count; }
 
     size_t finish_bytes(bool by_index) const
@@ -68,10 +69,9 @@ struct sorter {
 
         // Enough levels for even bins to come out at a quarter of what a block can finish. Narrow
         // keys run out of values sooner than that, and top-k splits less finely.
-        size_t longest = job.segments.offsets ? job.count : job.segments.row_length;
-        if (longest <= lists.finish_size)
+        if (longest() <= lists.finish_size)
             return;
-        for (; longest > lists.items_per_bin(); longest /= most_bins)
+        for (size_t bin = longest(); bin > lists.finish_size / 4; bin /= most_bins)
             levels++;
         levels = std::min({levels, (int)sizeof(Key) + 1, most_levels - 1}) + (job.top != 0);
     }
@@ -91,7 +91,11 @@ struct sorter {
         size_t buckets = long_ranges;
         if constexpr (sizeof(Key) <= 2)
             buckets = std::min(buckets, job.segments.segment_count << 8 * sizeof(Key));
-        const size_t bins = levels * std::min(entries, buckets * most_bins);
+        size_t bins = 0, parents = job.segments.segment_count;
+        for (int level = 0; level < levels; level++) {
+            parents = std::min(std::min(parents, buckets) * most_bins, entries);
+            bins += parents;
+        }
         const size_t spare = levels ? count : 0;
         segments = {job.segments};
         segments.windows =
@@ -138,7 +142,9 @@ struct sorter {
     // A block for each tile, where the level is likely to move all the keys.
     grid tiles_of(int level) const
     {
-        const bool likely_full = level == 0 || (level + 1 < levels && !job.top);
+        const bool even_bins_are_long = longest() >> most_depth * level > lists.finish_size;
+        const bool likely_full =
+            level == 0 || ((level + 1 < levels || even_bins_are_long) && !job.top);
         size_t blocks = pieces_of(job.count, lists.tile_size) + (level > 0 ? most_bins : 0);
         return {likely_full ? blocks : std::min<size_t>(blocks, lists.runs), threads,
                 scatter_bytes<stable>(lists.tile_size), true};

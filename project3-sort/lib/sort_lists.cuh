@@ -123,7 +123,8 @@ struct work_lists {
     uint32_t *tile_counts; // if stable: for each tile, the keys before it in its run and bucket
     uint32_t runs;
 
-    __host__ __device__ uint32_t items_per_bin() const { return finish_size / 4; }
+    // A little under a quarter of a piece, so that four bins still join into one.
+    __host__ __device__ uint32_t items_per_bin() const { return finish_size / 9 * 2; }
     __device__ bucket<Rank> *buckets(int level) const
     {
         return level % 2 ? odd_buckets : even_buckets;
