@@ -42,15 +42,16 @@ __device__ T *held_in_register(T *shared)
 // The lanes of a whole warp for which `bits` is zero, if it is for this lane; otherwise the rest.
 __device__ inline unsigned lanes_agreeing(unsigned bits)
 {
-#ifdef __CUDA_ARCH__
-    unsigned lanes; // written in C, this takes an instruction more
+    // In C this takes an instruction more. But for sm_100 on, ptxas runs out of predicates for PTX.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 1000
+    unsigned lanes;
     asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
                  "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
                  : "=r"(lanes)
                  : "r"(bits));
     return lanes;
 #else
-    return __match_any_sync(0xffffffff, bits != 0);
+    return __ballot_sync(0xffffffff, bits != 0) ^ (bits ? 0 : 0xffffffff);
 #endif
 }
 
