@@ -26,7 +26,7 @@ if(NOT UPSWEEP_PROGRAMS)
   return()
 endif()
 
-upsweep_objects(common_harness harness/*.c harness/*.cu io/*.c reference/*.c)
+upsweep_objects(common_harness cli/*.c test/*.c test/*.cu bench/*.c io/*.c reference/*.c)
 
 find_path(STB_INCLUDE_DIR stb/stb_image_write.h)
 if(STB_INCLUDE_DIR)

@@ -4,8 +4,8 @@
  * shows any stray write. */
 #pragma once
 
-#include "common/harness/arrays.h"
-#include "common/harness/test.h"
+#include "common/test/arrays.h"
+#include "common/test/test.h"
 
 #include <upsweep/flock.h>
 #include <upsweep/select.h>

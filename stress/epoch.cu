@@ -1,6 +1,6 @@
 // The clock only goes forward, and skips no sweep: the chain's words stay as launches could leave
 // them.
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 #include "epoch.h"
 
 #include <upsweep/device/chain.cuh>

@@ -1,7 +1,7 @@
 /* Lends blocks whose sizes are powers of two. */
 #include "lender.h"
-#include "common/harness/arrays.h"
-#include "common/harness/program.h"
+#include "common/cli/program.h"
+#include "common/test/arrays.h"
 
 enum { ALIGNMENT = 16, SMALLEST_BLOCK = 1 << 17 };
 

@@ -1,7 +1,7 @@
 /* The stress test: shares numbered calls out among threads, crowds the GPU, and reports. */
-#include "common/harness/arrays.h"
-#include "common/harness/gpu.h"
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
+#include "common/test/arrays.h"
+#include "common/test/gpu.h"
 #include "worker.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
  * graph. */
 #include "worker.h"
 #include "call.h"
-#include "common/harness/gpu.h"
 #include "common/lib/context.h"
+#include "common/test/gpu.h"
 #include "epoch.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* One thread's context, and the ways in which it tries a call. */
 #pragma once
 
-#include "common/harness/test.h"
+#include "common/test/test.h"
 #include "lender.h"
 
 #include <stdatomic.h>

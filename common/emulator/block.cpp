@@ -3,7 +3,7 @@
 // run.
 #undef _FORTIFY_SOURCE // its longjmp refuses to change stacks
 #include "block.h"
-#include "common/harness/off_limits.h"
+#include "common/test/off_limits.h"
 
 #include <csetjmp>
 #include <cstdio>

@@ -1,6 +1,6 @@
 /* The merge sort. */
 #include "sort.h"
-#include "common/harness/arrays.h"
+#include "common/test/arrays.h"
 #include "select.h"
 
 #include <math.h>

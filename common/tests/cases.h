@@ -1,9 +1,9 @@
 /* The common core's tables of test cases. */
 #pragma once
 
-#include "common/harness/arrays.h"
-#include "common/harness/test.h"
 #include "common/lib/problem.h"
+#include "common/test/arrays.h"
+#include "common/test/test.h"
 
 #ifdef __cplusplus
 extern "C" {

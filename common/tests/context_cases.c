@@ -1,6 +1,6 @@
 /* Contexts, memory, scratch and scalars. */
 #include "cases.h"
-#include "common/harness/gpu.h"
+#include "common/test/gpu.h"
 
 #include <math.h>
 #include <string.h>

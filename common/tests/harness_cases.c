@@ -1,8 +1,8 @@
 /* The harness and the references, on which every other test relies. */
 #include "cases.h"
-#include "common/harness/large.h"
 #include "common/reference/scan.h"
 #include "common/reference/select.h"
+#include "common/test/large.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* upsweep-blockscan: our block scan beside cub::BlockScan's three algorithms. */
-#include "common/harness/subproject.h"
+#include "common/cli/subproject.h"
 #include "shapes.h"
 #include "steps/steps.h"
 #include "studies.h"

@@ -1,7 +1,7 @@
 /* Places the tile on the GPU, launches a step, and compares its results with the CPU's. */
 #include "measure.h"
-#include "common/harness/program.h"
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
+#include "common/cli/program.h"
 #include "common/reference/scan.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Runs a block scan on the tile whose item i is i mod 17, and checks and times it. */
 #pragma once
 
-#include "common/harness/arrays.h"
+#include "common/test/arrays.h"
 #include "steps/steps.h"
 
 enum { DEFAULT_LAUNCHES = 100 };

@@ -1,7 +1,7 @@
 /* The table of shapes: every block scan, checked and timed side by side. */
 #pragma once
 
-#include "common/harness/test.h"
+#include "common/test/test.h"
 
 // clang-format off
 #define SHAPE_OPTIONS                                                                              \

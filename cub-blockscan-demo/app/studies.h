@@ -1,6 +1,6 @@
 /* The studies of `upsweep-blockscan bench`. */
 #pragma once
 
-#include "common/harness/bench.h"
+#include "common/bench/bench.h"
 
 extern const study studies[];

@@ -1,8 +1,8 @@
 /* The tables of upsweep-blockscan's test cases. */
 #pragma once
 
-#include "common/harness/arrays.h"
-#include "common/harness/test.h"
+#include "common/test/arrays.h"
+#include "common/test/test.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -2,8 +2,8 @@
  * with the reference; it then passes its own part of the one, and checks its part of the other. */
 #pragma once
 
-#include "common/harness/arrays.h"
-#include "common/harness/test.h"
+#include "common/test/arrays.h"
+#include "common/test/test.h"
 
 #include <upsweep/mpi.h>
 

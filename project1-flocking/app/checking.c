@@ -1,7 +1,7 @@
 /* The checks behind the tests, the studies and the demo. */
 #include "checking.h"
 
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 #include "common/reference/flock.h"
 
 #include <stdlib.h>

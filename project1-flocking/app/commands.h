@@ -1,6 +1,6 @@
 /* The commands that work on a user's own flock. */
 #pragma once
 
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 
 extern const command run_command, render_command, view_command;

@@ -1,4 +1,4 @@
-/* Prints as common/harness/ladder.c does, which is the form that ./run profile reads. */
+/* Prints as common/bench/ladder.c does, which is the form that ./run profile reads. */
 #include "ladder_test.h"
 
 #include "checking.h"

@@ -1,6 +1,6 @@
 /* upsweep-flock: the test main, the studies, and the commands that run and show a flock. */
 #include "commands.h"
-#include "common/harness/subproject.h"
+#include "common/cli/subproject.h"
 #include "ladder_test.h"
 #include "progress.h"
 #include "studies.h"

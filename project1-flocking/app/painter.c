@@ -2,7 +2,7 @@
  * edge says, which smooths it without more samples. */
 #include "painter.h"
 
-#include "common/harness/arrays.h"
+#include "common/test/arrays.h"
 
 #include <stdlib.h>
 #include <upsweep/sort.h>

@@ -1,8 +1,8 @@
 /* Steps in batches, with a line of progress between them. */
 #include "progress.h"
 
-#include "common/harness/program.h"
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
+#include "common/cli/program.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* upsweep-flock run: a simulation without pictures, and the files that record it. */
 #include "commands.h"
-#include "common/harness/results.h"
+#include "common/bench/results.h"
 #include "common/io/npy.h"
 #include "progress.h"
 #include "settings.h"

@@ -2,7 +2,7 @@
  * Lengths here are in sides of the box. viewer/shaders.h says the same of boids in GLSL. */
 #pragma once
 
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 #include "lib/flock_rules.h"
 
 /* The camera circles the box at a fixed distance, and zooms as a lens does: nothing is behind it.

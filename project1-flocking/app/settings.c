@@ -1,7 +1,7 @@
 /* From options to a model, a method and a first state. */
 #include "settings.h"
 
-#include "common/harness/ladder.h"
+#include "common/bench/ladder.h"
 #include "common/io/array_file.h"
 #include "common/io/number.h"
 

@@ -2,7 +2,7 @@
  * ends the program with a message if an option is bad. */
 #pragma once
 
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 #include "simulation.h"
 
 #include <stdio.h>

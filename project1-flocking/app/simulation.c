@@ -1,8 +1,8 @@
 /* Moves a flock between the library and the ladder's arrays, as the method changes. */
 #include "simulation.h"
 
-#include "common/harness/bench.h"
-#include "common/harness/timer.h"
+#include "common/bench/bench.h"
+#include "common/bench/timer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A flock that any step of the ladder can advance. Failures end the program with a message. */
 #pragma once
 
-#include "common/harness/arrays.h"
+#include "common/test/arrays.h"
 #include "steps/steps.h"
 
 enum { FLOCK_BLOCK_SIZE = 128 };

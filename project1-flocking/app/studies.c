@@ -3,7 +3,7 @@
 
 #include "candidates.h"
 #include "checking.h"
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
 
 #include <string.h>
 

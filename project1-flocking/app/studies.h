@@ -1,7 +1,7 @@
 /* The studies of upsweep-flock bench. */
 #pragma once
 
-#include "common/harness/bench.h"
+#include "common/bench/bench.h"
 
 /* Ends with a study without a name. */
 extern const study studies[];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/checking.h"
-#include "common/harness/test.h"
+#include "common/test/test.h"
 
 extern const test_case rule_cases[], method_cases[], promise_cases[], refusal_cases[],
     picture_cases[];

@@ -1,6 +1,6 @@
 /* The library's promises. A flock outlives a call, so the shared cases of promises.h do not fit. */
 #include "cases.h"
-#include "common/harness/gpu.h"
+#include "common/test/gpu.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * buffer. That needs OpenGL on the same card, which laptops, WSL and remote displays often lack. */
 #include "boid_buffer.h"
 
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 
 #include <GL/glew.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 
 #include "app/progress.h"
 #include "app/settings.h"
-#include "common/harness/results.h"
-#include "common/harness/timer.h"
+#include "common/bench/results.h"
+#include "common/bench/timer.h"
 #include "session.h"
 
 #include <stdlib.h>

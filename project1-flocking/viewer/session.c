@@ -2,7 +2,7 @@
 #include "session.h"
 
 #include "app/progress.h"
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
 
 session start_session(window *w, simulation *sim)
 {

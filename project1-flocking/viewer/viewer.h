@@ -1,7 +1,7 @@
 /* The two things that upsweep-flock view does. Each gives the exit status. */
 #pragma once
 
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 
 int run_viewer(const arguments *args);
 int measure_viewer(const arguments *args);

@@ -1,7 +1,7 @@
 /* Each command is one library call between reading INPUT and writing the result. */
 #include "file_commands.h"
 
-#include "common/harness/files.h"
+#include "common/cli/files.h"
 
 #include <upsweep/scan.h>
 #include <upsweep/select.h>

@@ -1,5 +1,5 @@
 /* upsweep-scan: the test main, the studies and the file commands of scan and compaction. */
-#include "common/harness/subproject.h"
+#include "common/cli/subproject.h"
 #include "file_commands.h"
 #include "studies.h"
 #include "tests/cases.h"

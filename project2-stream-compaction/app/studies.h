@@ -1,7 +1,7 @@
 /* The studies of the bench command. */
 #pragma once
 
-#include "common/harness/sweep.h"
+#include "common/bench/sweep.h"
 
 extern const study studies[];
 

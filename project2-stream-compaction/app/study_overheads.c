@@ -1,5 +1,5 @@
 /* The studies of what surrounds a kernel: transfers, allocation and launches. */
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
 #include "empty_launches.h"
 #include "peers/peers.h"
 #include "studies.h"

@@ -1,5 +1,5 @@
 /* The anatomy of one call of Thrust's scan, beside the same call with a caching allocator. */
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
 #include "peers/peers.h"
 #include "studies.h"
 #include "workloads.h"

@@ -1,7 +1,7 @@
 /* Random problems with their answers, and the two ladders that climb them. */
 #pragma once
 
-#include "common/harness/ladder.h"
+#include "common/bench/ladder.h"
 
 extern const ladder scan_ladder, compaction_ladder;
 

@@ -1,5 +1,5 @@
 // CUB at its best: its scratch is ready beforehand, and its offsets have 32 bits.
-#include "common/harness/peer_calls.cuh"
+#include "common/bench/peer_calls.cuh"
 #include "peers.h"
 
 #include <cub/device/device_partition.cuh>

@@ -1,7 +1,7 @@
 // Thrust as people call it: each call allocates its temporary storage, waits for its kernels, and
 // frees the storage. Two allocators take that apart.
-#include "common/harness/peer_calls.cuh"
-#include "common/harness/timer.h"
+#include "common/bench/peer_calls.cuh"
+#include "common/bench/timer.h"
 #include "peers.h"
 
 #include <new>

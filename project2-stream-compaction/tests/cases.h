@@ -1,8 +1,8 @@
 /* The tables of cases that test the library's scans and selections, and what they share. */
 #pragma once
 
-#include "common/harness/arrays.h"
-#include "common/harness/test.h"
+#include "common/test/arrays.h"
+#include "common/test/test.h"
 
 #include <upsweep/scan.h>
 #include <upsweep/select.h>

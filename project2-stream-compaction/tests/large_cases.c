@@ -1,9 +1,9 @@
 /* Counts beyond 32 bits, and arrays long enough for the GPU to prefetch. */
 #include "cases.h"
-#include "common/harness/gpu.h"
-#include "common/harness/large.h"
 #include "common/reference/scan.h"
 #include "common/reference/select.h"
+#include "common/test/gpu.h"
+#include "common/test/large.h"
 
 enum { PERIOD = 1001 };
 

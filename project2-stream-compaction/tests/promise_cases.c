@@ -1,8 +1,8 @@
 /* The promises that every primitive makes, on each call of scan.h and select.h. */
 #include "cases.h"
-#include "common/harness/promises.h"
 #include "common/reference/scan.h"
 #include "common/reference/select.h"
+#include "common/test/promises.h"
 
 #include <stdlib.h>
 

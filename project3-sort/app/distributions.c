@@ -1,6 +1,6 @@
 /* Each distribution is a formula for key i, so that any thread can make any key. */
 #include "distributions.h"
-#include "common/harness/program.h"
+#include "common/cli/program.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Inputs that are hard for one kind of sort or another. Tests and studies share them. */
 #pragma once
 
-#include "common/harness/arrays.h"
+#include "common/test/arrays.h"
 
 typedef struct {
     const char *name;

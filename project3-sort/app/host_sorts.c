@@ -1,6 +1,6 @@
 /* Times sorts that overwrite their input. */
 #include "host_sorts.h"
-#include "common/harness/timer.h"
+#include "common/bench/timer.h"
 #include "peers/peers.h"
 #include "verify.h"
 

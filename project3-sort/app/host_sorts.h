@@ -1,7 +1,7 @@
 /* Sorts of ordinary host memory in place, timed with all their transfers and allocations. */
 #pragma once
 
-#include "common/harness/contest.h"
+#include "common/bench/contest.h"
 #include "steps/hybrid.h"
 
 extern const step host_hybrid, host_thrust, host_std, host_library;

@@ -1,5 +1,5 @@
 /* upsweep-sort: the test main, the studies, the hybrid sort's table and the file commands. */
-#include "common/harness/subproject.h"
+#include "common/cli/subproject.h"
 #include "file_commands.h"
 #include "studies.h"
 #include "table_command.h"

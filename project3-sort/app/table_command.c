@@ -1,7 +1,7 @@
 /* A table of the hybrid sort, Thrust, std::sort and the library, from host memory to host memory.
  */
 #include "table_command.h"
-#include "common/harness/bench.h"
+#include "common/bench/bench.h"
 #include "distributions.h"
 #include "host_sorts.h"
 

@@ -2,7 +2,7 @@
  * the reference sort would take minutes over. */
 #pragma once
 
-#include "common/harness/arrays.h"
+#include "common/test/arrays.h"
 
 /* Host arrays, all of them. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Sorting problems with their answers, and the ladder that climbs them. */
 #pragma once
 
-#include "common/harness/ladder.h"
+#include "common/bench/ladder.h"
 
 extern const ladder sort_ladder;
 

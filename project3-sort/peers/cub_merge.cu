@@ -1,5 +1,5 @@
 // CUB's merge.
-#include "common/harness/peer_calls.cuh"
+#include "common/bench/peer_calls.cuh"
 #include "peers.h"
 
 #if __has_include(<cub/device/device_merge.cuh>)

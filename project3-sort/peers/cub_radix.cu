@@ -1,5 +1,5 @@
 // CUB's radix sort of keys and of pairs.
-#include "common/harness/peer_calls.cuh"
+#include "common/bench/peer_calls.cuh"
 #include "peers.h"
 
 #include <cub/device/device_radix_sort.cuh>

@@ -1,6 +1,6 @@
 // CUB's segmented sorts. The radix sort gives each segment a block. The other first groups the
 // segments by length, and gives a short one part of a warp.
-#include "common/harness/peer_calls.cuh"
+#include "common/bench/peer_calls.cuh"
 #include "peers.h"
 
 #include <cub/device/device_segmented_radix_sort.cuh>

@@ -1,5 +1,5 @@
 // Thrust as people call it on host memory: into a device vector, sort, and back.
-#include "common/harness/peer_calls.cuh"
+#include "common/bench/peer_calls.cuh"
 #include "peers.h"
 
 #include <thrust/copy.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/distributions.h"
-#include "common/harness/test.h"
+#include "common/test/test.h"
 
 #include <upsweep/sort.h>
 

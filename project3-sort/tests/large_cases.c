@@ -1,7 +1,7 @@
 /* Counts beyond 32 bits, and arrays that the GPU splits three times. */
 #include "cases.h"
-#include "common/harness/large.h"
 #include "common/reference/sort.h"
+#include "common/test/large.h"
 
 #include <stdlib.h>
 

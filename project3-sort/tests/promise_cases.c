@@ -1,7 +1,7 @@
 /* The promises that every primitive makes, on the calls of sort.h. */
 #include "cases.h"
-#include "common/harness/promises.h"
 #include "common/reference/sort.h"
+#include "common/test/promises.h"
 
 #include <stdlib.h>
 

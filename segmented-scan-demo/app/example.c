@@ -1,7 +1,7 @@
 /* The example, checked against its known answers, the reference and Thrust. */
 #include "example.h"
-#include "common/harness/arrays.h"
 #include "common/reference/segmented.h"
+#include "common/test/arrays.h"
 #include "peers/peers.h"
 
 #include <stdio.h>

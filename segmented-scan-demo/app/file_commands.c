@@ -1,11 +1,11 @@
 /* Each command reads INPUT and its segments, makes one library call, and writes the result. */
 #include "file_commands.h"
 
-#include "common/harness/arrays.h"
-#include "common/harness/files.h"
+#include "common/cli/files.h"
 #include "common/io/array_file.h"
 #include "common/io/number.h"
 #include "common/io/output.h"
+#include "common/test/arrays.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* upsweep-segscan: the test main, the studies and the file commands of the segmented scan. */
-#include "common/harness/subproject.h"
+#include "common/cli/subproject.h"
 #include "example.h"
 #include "file_commands.h"
 #include "studies.h"

@@ -1,7 +1,7 @@
 /* Random problems with their answers, and the ladder that climbs them. */
 #pragma once
 
-#include "common/harness/ladder.h"
+#include "common/bench/ladder.h"
 #include "steps/steps.h"
 
 extern const ladder scan_ladder;

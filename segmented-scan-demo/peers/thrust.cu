@@ -1,5 +1,5 @@
 // Thrust at its best: its temporary storage is kept between calls, and it does not wait.
-#include "common/harness/peer_calls.cuh"
+#include "common/bench/peer_calls.cuh"
 #include "peers.h"
 
 #include <thrust/scan.h>

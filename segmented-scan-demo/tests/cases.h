@@ -1,8 +1,8 @@
 /* The tables of cases that test the segmented calls, and what they share. */
 #pragma once
 
-#include "common/harness/arrays.h"
-#include "common/harness/test.h"
+#include "common/test/arrays.h"
+#include "common/test/test.h"
 
 #include <upsweep/segmented.h>
 

@@ -1,7 +1,7 @@
 /* Counts beyond 32 bits, and arrays long enough for the GPU to prefetch. */
 #include "cases.h"
-#include "common/harness/large.h"
 #include "common/reference/segmented.h"
+#include "common/test/large.h"
 
 /* Three segments, of which the second is longer than 32 bits can count. */
 enum { SEGMENTS = 3, FIRST_LENGTH = 3, LAST_LENGTH = 70000 };

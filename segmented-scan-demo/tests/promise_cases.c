@@ -1,7 +1,7 @@
 /* The promises that every primitive makes, on each call of segmented.h. */
 #include "cases.h"
-#include "common/harness/promises.h"
 #include "common/reference/segmented.h"
+#include "common/test/promises.h"
 
 enum { SEGMENT_COUNT = 400 };
 

@@ -1,8 +1,8 @@
 /* A contest: steps run on one workload, each timed and each checked. */
 #pragma once
 
-#include "arrays.h"
 #include "common/lib/problem.h"
+#include "common/test/arrays.h"
 
 /* A problem and its answer, in host arrays that the contest frees. A second array may be unused. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* Rows of results: as a table on standard output, and as a file that also records the machine. */
 #pragma once
 
-#include "arrays.h"
 #include "common/io/output.h"
+#include "common/test/arrays.h"
 
 /* Zeros and empty text are left blank. */
 typedef struct {

@@ -1,6 +1,6 @@
 // The GPU tools of tests and benchmarks.
+#include "common/cli/program.h"
 #include "gpu.h"
-#include "program.h"
 
 #include <upsweep/device/launch.cuh>
 #include <upsweep/device/operators.cuh>

@@ -1,6 +1,6 @@
 /* Runs studies, and rates each step against its peer and against a copy. */
 #include "bench.h"
-#include "gpu.h"
+#include "common/test/gpu.h"
 #include "timer.h"
 
 #include <malloc.h>

@@ -1,7 +1,7 @@
 /* Places a workload on a backend, and times and checks a step on it. */
 #include "contest.h"
-#include "gpu.h"
-#include "program.h"
+#include "common/cli/program.h"
+#include "common/test/gpu.h"
 #include "timer.h"
 
 #include <inttypes.h>

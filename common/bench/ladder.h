@@ -1,8 +1,8 @@
 /* A ladder: the steps that solve one problem. These functions run and check them. */
 #pragma once
 
+#include "common/test/test.h"
 #include "contest.h"
-#include "test.h"
 
 typedef struct {
     workload (*make)(size_t count);

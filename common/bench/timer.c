@@ -1,7 +1,7 @@
 /* Timing a call. */
 #include "timer.h"
-#include "gpu.h"
-#include "program.h"
+#include "common/cli/program.h"
+#include "common/test/gpu.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -1,9 +1,9 @@
 /* Joins the command line, the readers and writers of io/, and a context. */
 #include "files.h"
 
-#include "arrays.h"
 #include "common/io/array_file.h"
 #include "common/io/memory_limit.h"
+#include "common/test/arrays.h"
 
 #include <stdio.h>
 #include <stdlib.h>

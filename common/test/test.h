@@ -1,8 +1,8 @@
 /* The test main: a table of cases, each run on the CPU backend and on the GPU or its emulator. */
 #pragma once
 
+#include "common/cli/program.h"
 #include "common/lib/types.h"
-#include "program.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,7 +1,7 @@
 /* Making, filling, comparing and showing arrays. */
 #include "arrays.h"
+#include "common/cli/program.h"
 #include "gpu.h"
-#include "program.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Prints and saves rows of results. */
 #include "results.h"
+#include "common/cli/program.h"
 #include "common/lib/context.h"
-#include "gpu.h"
-#include "program.h"
+#include "common/test/gpu.h"
 #include "timer.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* A trial: one library call, a workload for it, and guarded arrays on a test's backend. */
 #pragma once
 
-#include "contest.h"
+#include "common/bench/contest.h"
 #include "test.h"
 
 /* A library call under test. A list of them ends with one that has no `make`. */

@@ -1,7 +1,7 @@
 /* What the five programs share: the test and bench commands, and the demonstration of a ladder. */
 #pragma once
 
-#include "sweep.h"
+#include "common/bench/sweep.h"
 
 /* Each list ends with NULL. */
 typedef struct {
