@@ -1,4 +1,4 @@
-"""The command: refreshes every README.md and docs/*.md under a folder, or checks them."""
+"""The command: refreshes every README.md, BENCHMARKS.md and docs/*.md, or checks them."""
 
 import argparse
 import sys
@@ -11,7 +11,8 @@ def find_documents(root: Path) -> list[Path]:
     def is_source(path: Path) -> bool:
         return not any(part.startswith((".", "build")) for part in path.relative_to(root).parts)
 
-    return sorted(filter(is_source, {*root.rglob("README.md"), *root.glob("docs/*.md")}))
+    pages = {*root.rglob("README.md"), *root.rglob("BENCHMARKS.md"), *root.glob("docs/*.md")}
+    return sorted(filter(is_source, pages))
 
 
 def main(arguments: list[str]) -> int:

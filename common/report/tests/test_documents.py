@@ -16,6 +16,14 @@ def test_check_fails_until_published_and_writes_nothing(page, publish):
     assert publish(fresh, "--check") == 0
 
 
+def test_benchmarks_are_checked_and_published_too(page, publish):
+    benchmarks = page.with_name("BENCHMARKS.md")
+    benchmarks.write_text(f"It takes {FIGURE}")
+    assert publish("", "--check") == 1
+    assert publish("") == 0
+    assert "5.00 µs" in benchmarks.read_text()
+
+
 def test_code_and_other_comments_are_left_alone(page, publish):
     text = f"````md\n```\n{FIGURE}\n````\nSee `{FIGURE}`.\n<!-- tables follow -->\n~~~\n{FIGURE}\n"
     assert publish(text) == 0
