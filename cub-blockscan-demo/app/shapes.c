@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_LAUNCHES = 1000000, COLUMN_WIDTH = 16 };
+enum { MOST_LAUNCHES = 1000000, COLUMN_WIDTH = 15 };
 
 static void print_items(const char *label, const tile *values)
 {
@@ -38,7 +38,9 @@ static void print_line(int threads, const measurement *results)
             cell = text_of("passed %.3f", results[i].clocks / TILE_SIZE);
         if (results[i].clocks > 0 && i >= FIRST_PEER)
             best_peer = fmin(best_peer, results[i].clocks);
-        printf("%*s", COLUMN_WIDTH, block_scan_steps[i].run ? cell.text : "skipped");
+        if (!block_scan_steps[i].run)
+            cell = text_of("skipped");
+        printf("%*s", COLUMN_WIDTH, has_shape(&block_scan_steps[i], threads) ? cell.text : "-");
     }
     if (results[STEP_library].clocks > 0 && isfinite(best_peer))
         printf("  %.2fx CUB's best", best_peer / results[STEP_library].clocks);
@@ -50,12 +52,14 @@ static void run_shape(upsw_context *card, int threads, int launches, bool verbos
 {
     measurement results[STEP_COUNT] = {0};
     for (int i = 0; i < STEP_COUNT; i++)
-        if (block_scan_steps[i].run)
+        if (block_scan_steps[i].run && has_shape(&block_scan_steps[i], threads))
             results[i] = check_and_time(card, &block_scan_steps[i], threads, launches);
     print_line(threads, results);
 
     for (int i = 0; i < STEP_COUNT; i++) {
         const char *name = block_scan_steps[i].name, *fault = results[i].fault.text;
+        if (!has_shape(&block_scan_steps[i], threads))
+            continue;
         if (!block_scan_steps[i].run) {
             tally->skipped++;
             continue;
@@ -78,7 +82,8 @@ void print_shapes(const arguments *args, upsw_context *card, test_tally *tally)
     const bool verbose = option_text(args, "verbose");
     if (!card) {
         for (int threads = TILE_SIZE; threads >= FEWEST_THREADS; threads /= 2)
-            tally->skipped += args->backend == UPSW_CPU ? 0 : STEP_COUNT;
+            for (const step *each = block_scan_steps; each->name; each++)
+                tally->skipped += args->backend != UPSW_CPU && has_shape(each, threads);
         return;
     }
 

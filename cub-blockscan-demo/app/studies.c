@@ -12,7 +12,7 @@ static double cost_of(const result_row *row)
 
 static result_row measure_row(bench *b, const step *which, int threads, method how)
 {
-    if (!bench_wants(b, which))
+    if (!has_shape(which, threads) || !bench_wants(b, which))
         return (result_row){0};
     measurement result = measure(b->gpu, which, threads, how, DEFAULT_LAUNCHES);
     if (result.fault.text[0]) {

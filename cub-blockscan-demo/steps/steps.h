@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-enum { TILE_SIZE = 1024, FEWEST_THREADS = 16 };
+enum { TILE_SIZE = 1024, ONE_WARP = 32, FEWEST_THREADS = 16 };
 
 /* A problem's details. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     uint64_t *clocks; /* the first block adds to it the clocks of its last lap */
 } schedule;
 
-#define BLOCK_SCAN(name, builds, function) upsw_status function(const problem *p);
+#define BLOCK_SCAN(name, fewest, builds, function) upsw_status function(const problem *p);
 #include "steps.def"
 #undef BLOCK_SCAN
 
@@ -33,6 +33,9 @@ enum {
 
 /* It ends with a step without a name. */
 extern const step block_scan_steps[STEP_COUNT + 1];
+
+/* Whether one of those steps can scan the tile with so many threads. */
+bool has_shape(const step *which, int threads);
 
 #ifdef __cplusplus
 }

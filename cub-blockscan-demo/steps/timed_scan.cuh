@@ -39,13 +39,13 @@ __global__ void __launch_bounds__(Threads)
         *plan.clocks += clocks;
 }
 
-// Launches the kernel for the problem's block size.
-template <class Scan, int Threads = TILE_SIZE>
+// Launches the kernel for the problem's block size, which is `Fewest` or more.
+template <class Scan, int Fewest = FEWEST_THREADS, int Threads = TILE_SIZE>
 upsw_status launch_timed_scan(const problem *p)
 {
-    if constexpr (Threads > FEWEST_THREADS)
+    if constexpr (Threads > Fewest)
         if (p->block_size < Threads)
-            return launch_timed_scan<Scan, Threads / 2>(p);
+            return launch_timed_scan<Scan, Fewest, Threads / 2>(p);
     constexpr int items = TILE_SIZE / Threads;
     return upsw::launch(p->ctx, {p->second_out.count, Threads}, timed_scan<Scan, Threads, items>,
                         (const thread_share<items> *)p->in.data, (thread_share<items> *)p->out.data,

@@ -28,10 +28,13 @@ static void faults_are_named(test *t)
 static void scans_follow_each_other(test *t)
 {
     for (int threads = t->slow ? 128 : TILE_SIZE; threads >= FEWEST_THREADS; threads /= 2) {
-        measurement result =
-            measure(t->ctx, &block_scan_steps[STEP_library], threads, IN_ONE_BLOCK, 1);
-        test_context(t, "%s: %s", shape_name(threads).text, result.fault.text);
-        CHECK(t, !result.fault.text[0]);
+        for (const step *each = block_scan_steps; each <= &block_scan_steps[STEP_library]; each++) {
+            if (!has_shape(each, threads))
+                continue;
+            measurement result = measure(t->ctx, each, threads, IN_ONE_BLOCK, 1);
+            test_context(t, "%s, %s: %s", each->name, shape_name(threads).text, result.fault.text);
+            CHECK(t, !result.fault.text[0]);
+        }
     }
 }
 
