@@ -4,6 +4,7 @@
 template <upsw_boundary boundary>
 __global__ static void ANY_BLOCK_SIZE steer_by_all(steering job)
 {
+    // begin exercise flock_naive
     uint32_t id = upsw::thread_index();
     if (id >= job.count)
         return;
@@ -12,6 +13,7 @@ __global__ static void ANY_BLOCK_SIZE steer_by_all(steering job)
     for (uint32_t other = 0; other < job.count; other++)
         meet<boundary>(seen, job.model, self.position, job.boids[other]);
     job.next[id] = advanced(&job.model, self, &seen);
+    // end exercise
 }
 
 upsw_status flock_naive(const problem *p)

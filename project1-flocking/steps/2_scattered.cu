@@ -7,6 +7,7 @@
 
 __global__ static void label_boids(steering job, uint32_t *cells, uint32_t *ids, uint32_t *counts)
 {
+    // begin exercise flock_cells
     uint32_t id = upsw::thread_index();
     if (id >= job.count)
         return;
@@ -14,6 +15,7 @@ __global__ static void label_boids(steering job, uint32_t *cells, uint32_t *ids,
     cells[id] = cell;
     ids[id] = id;
     atomicAdd(&counts[cell], 1);
+    // end exercise
 }
 
 // The sort is stable, so each cell is in the order of its ids, and every run adds in one order.
@@ -37,6 +39,7 @@ upsw_status sort_ids_by_cell(const problem *p, int radii, steering *job)
 template <class Search, upsw_boundary boundary>
 __global__ static void ANY_BLOCK_SIZE steer_scattered(steering job)
 {
+    // begin exercise flock_scattered
     uint32_t place = upsw::thread_index();
     if (place >= job.count)
         return;
@@ -48,6 +51,7 @@ __global__ static void ANY_BLOCK_SIZE steer_scattered(steering job)
             meet<boundary>(seen, job.model, self.position, job.boids[job.ids[other]]);
     }
     job.next[job.ids[place]] = advanced(&job.model, self, &seen);
+    // end exercise
 }
 
 template <class Search>

@@ -15,6 +15,7 @@ upsw_status sort_boids_by_cell(const problem *p, int radii, steering *job)
 template <class Search, upsw_boundary boundary>
 __global__ static void ANY_BLOCK_SIZE steer_coherent(steering job)
 {
+    // begin exercise flock_coherent
     uint32_t place = upsw::thread_index();
     if (place >= job.count)
         return;
@@ -26,6 +27,7 @@ __global__ static void ANY_BLOCK_SIZE steer_coherent(steering job)
             meet<boundary>(seen, job.model, self.position, job.boids[other]);
     }
     job.next[job.ids[place]] = advanced(&job.model, self, &seen);
+    // end exercise
 }
 
 template <class Search>

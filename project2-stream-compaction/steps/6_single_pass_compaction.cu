@@ -7,10 +7,12 @@ using namespace upsw;
 static __global__ void compact_in_one_pass(const uint32_t *in, uint32_t *out, size_t count,
                                            post *posts, uint64_t *kept)
 {
-    uint32_t items[rows], flags[rows], kept_in_warp = 0;
+    uint32_t items[rows];
     for (int row = 0; row < rows; row++)
         items[row] = index_in_row(row) < count ? in[index_in_row(row)] : 0;
 
+    // begin exercise ballot
+    uint32_t flags[rows], kept_in_warp = 0;
     for (int row = 0; row < rows; row++) {
         flags[row] = __ballot_sync(all_lanes, items[row] != 0);
         kept_in_warp += __popc(flags[row]);
@@ -24,6 +26,7 @@ static __global__ void compact_in_one_pass(const uint32_t *in, uint32_t *out, si
     }
     if (is_last_thread())
         *kept = place;
+    // end exercise
 }
 
 upsw_status compact_single_pass(const problem *p)

@@ -25,20 +25,30 @@ __device__ inline size_t index_in_row(int row)
 using post = volatile uint64_t;
 constexpr uint64_t nothing_yet = 0, own_sum = 1ull << 32, whole_prefix = 2ull << 32;
 
-// One warp reads 32 posts at a time, with the nearest in lane 0.
+// Waits until a tile has posted. Before the first tile stands a whole prefix, of 0.
+__device__ inline uint64_t wait_for_post(post *posts, int tile)
+{
+    uint64_t seen = tile < 0 ? whole_prefix : nothing_yet;
+    while (seen == nothing_yet)
+        seen = posts[tile];
+    return seen;
+}
+
+// The sum of all the tiles before this block's. All the lanes of one warp call, and each gets it.
 __device__ inline uint32_t look_back(post *posts)
 {
+    // begin exercise look_back
+    // The warp reads 32 posts at a time, with the nearest in lane 0.
     uint32_t before = 0;
     for (int tile = (int)blockIdx.x - 1 - upsw::lane_index();; tile -= upsw::warp_size) {
-        uint64_t seen = tile < 0 ? whole_prefix : nothing_yet;
-        while (seen == nothing_yet)
-            seen = posts[tile];
+        uint64_t seen = wait_for_post(posts, tile);
         unsigned prefixes = __ballot_sync(upsw::all_lanes, seen >= whole_prefix);
         bool covered = upsw::lanes_before(prefixes) > 0; // by a nearer prefix
         before += upsw::warp_reduce(covered ? 0 : (uint32_t)seen, upsw::sum<uint32_t>());
         if (prefixes)
             return before;
     }
+    // end exercise; the starter has: return 0;
 }
 
 // Given each warp's sum, gives the sum of all earlier warps in the grid. Every thread must call.

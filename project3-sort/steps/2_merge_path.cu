@@ -17,6 +17,7 @@ struct sorted_run {
 // How many of the merge's first `done` keys come from the left run.
 static __device__ size_t taken_from_left(sorted_run left, sorted_run right, size_t done)
 {
+    // begin exercise merge_path
     size_t low = done > right.count ? done - right.count : 0, high = min(done, left.count);
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -26,8 +27,10 @@ static __device__ size_t taken_from_left(sorted_run left, sorted_run right, size
             high = middle;
     }
     return low;
+    // end exercise; the starter has: return 0;
 }
 
+// `from` holds sorted runs of `run` keys. Each thread writes `share` keys of a pair's merge.
 static __global__ void merge_shares(const uint32_t *from, uint32_t *to, size_t count, size_t run,
                                     size_t share)
 {
@@ -36,12 +39,15 @@ static __global__ void merge_shares(const uint32_t *from, uint32_t *to, size_t c
         return;
     const sorted_run left = {from + pair_start, min(run, count - pair_start)};
     const sorted_run right = {left.keys + left.count, min(run, count - pair_start - left.count)};
+    const size_t done = first - pair_start, end = min(first + share, count);
 
-    size_t l = taken_from_left(left, right, first - pair_start), r = first - pair_start - l;
-    for (size_t i = first; i < min(first + share, count); i++) {
+    // begin exercise merge_path
+    size_t l = taken_from_left(left, right, done), r = done - l;
+    for (size_t i = first; i < end; i++) {
         bool take_left = r == right.count || (l < left.count && left.keys[l] <= right.keys[r]);
         to[i] = take_left ? left.keys[l++] : right.keys[r++];
     }
+    // end exercise
 }
 
 upsw_status sort_merge_path(const problem *p)

@@ -10,19 +10,24 @@ using namespace upsw;
 // There is one place more than there are keys. It receives the total.
 static __global__ void mark_zeros(const uint32_t *keys, size_t count, int bit, uint32_t *zeros)
 {
+    // begin exercise radix_split
     size_t i = thread_index();
     if (i <= count)
-        zeros[i] = i < count && (keys[i] >> bit & 1) == 0;
+        zeros[i] = i < count && ((keys[i] >> bit) & 1) == 0;
+    // end exercise
 }
 
 static __global__ void split(const uint32_t *from, size_t count, int bit,
                              const uint32_t *zeros_before, uint32_t *to)
 {
+    // begin exercise radix_split
     size_t i = thread_index();
     if (i >= count)
         return;
     size_t all_zeros = zeros_before[count], ones_before = i - zeros_before[i];
-    to[from[i] >> bit & 1 ? all_zeros + ones_before : zeros_before[i]] = from[i];
+    bool is_one = (from[i] >> bit) & 1;
+    to[is_one ? all_zeros + ones_before : zeros_before[i]] = from[i];
+    // end exercise
 }
 
 upsw_status sort_radix_bit(const problem *p)

@@ -27,6 +27,7 @@ static __global__ void count_tiles(radix_pass pass)
     uint32_t *counts = dynamic_shared<uint32_t[digits]>()[warp_index()];
     if (tile >= pass.tiles)
         return;
+    // begin exercise count_digits
     for (int digit = lane_index(); digit < digits; digit += warp_size)
         counts[digit] = 0;
     __syncwarp();
@@ -35,6 +36,7 @@ static __global__ void count_tiles(radix_pass pass)
     __syncwarp();
     for (int digit = lane_index(); digit < digits; digit += warp_size)
         pass.places[digit * pass.tiles + tile] = counts[digit];
+    // end exercise
 }
 
 // Atomics would hand out places in any order, and undo the earlier passes. So the lanes that have

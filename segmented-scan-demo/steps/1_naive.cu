@@ -8,9 +8,18 @@ using namespace upsw;
 
 static __global__ void join_earlier(const flagged *from, flagged *to, size_t count, size_t distance)
 {
+    // begin exercise head_flags
     size_t i = thread_index();
-    if (i < count)
-        to[i] = i >= distance ? join(from[i - distance], from[i]) : from[i];
+    if (i >= count)
+        return;
+    flagged own = from[i];
+    if (i >= distance) {
+        flagged earlier = from[i - distance];
+        if (!own.has_head) // a head keeps out all that comes before it
+            own = {earlier.has_head, earlier.sum + own.sum};
+    }
+    to[i] = own;
+    // end exercise
 }
 
 upsw_status scan_naive(const problem *p)
