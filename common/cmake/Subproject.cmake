@@ -29,7 +29,7 @@ function(upsweep_objects name)
   if(UPSWEEP_EMULATOR)
     # The CPU backend and the std:: peers are slow to compile and the same in both, so the twin's
     # programs link the real ones.
-    list(FILTER sources EXCLUDE REGEX "_cpu[^/]*\\.c$|\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "(_cpu|/lib/cpu/)[^/]*\\.c$|\\.cpp$")
     list(FILTER kernels EXCLUDE REGEX "/peers/[^/]*$")
     foreach(kernel ${kernels})
       file(RELATIVE_PATH relative ${CMAKE_CURRENT_SOURCE_DIR} ${kernel})
@@ -39,7 +39,7 @@ function(upsweep_objects name)
     add_library(${name}_emulated OBJECT ${sources})
     target_link_libraries(${name}_emulated PUBLIC upsweep_emulator)
     target_link_libraries(${name}_emulated INTERFACE
-      "$<FILTER:$<TARGET_OBJECTS:${name}>,INCLUDE,_cpu[^/]*\\.c\\.o$|\\.cpp\\.o$>")
+      "$<FILTER:$<TARGET_OBJECTS:${name}>,INCLUDE,(_cpu|/lib/cpu/)[^/]*\\.c\\.o$|\\.cpp\\.o$>")
     add_dependencies(${name}_emulated ${name})
   endif()
 endfunction()
@@ -54,7 +54,7 @@ endfunction()
 
 # upsweep_library(NAME): this folder's lib/, as the part NAME_lib of libupsweep.
 function(upsweep_library name)
-  upsweep_objects(${name}_lib lib/*.c lib/*.cu)
+  upsweep_objects(${name}_lib lib/*.c lib/*.cu lib/*/*.c lib/*/*.cu lib/*/*/*.cu)
   set_target_properties(${name}_lib PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
   # Without these, a C program could not link the static library with gcc alone.

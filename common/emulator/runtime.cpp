@@ -1,125 +1,111 @@
-// The CUDA runtime's host side, emulated: cards, memory, events and graph capture.
+// The CUDA runtime's host side, emulated: cards, memory and launches.
 #include "block.h"
+#include "streams.h"
 
-#include <atomic>
-#include <cstdio>
 #include <cstdlib>
-#include <deque>
 #include <map>
-#include <mutex>
-#include <vector>
+#include <string_view>
 
-struct emulated_graph {
-    std::vector<std::function<void()>> work;
-};
-
-struct emulated_stream {
-    emulated_graph *capture = nullptr;
-};
+using namespace emulator;
 
 namespace
 {
-constexpr size_t card_bytes = size_t(4) << 30, shared_bytes[] = {227 << 10, 64 << 10};
+constexpr size_t card_bytes = size_t(4) << 30;
+
+// A card's address is its context. A thread has none until it sets one, or a call needs one.
+struct card {
+    size_t shared_bytes;
+    std::map<const void *, size_t> allowances; // of dynamic shared memory, for each kernel
+};
+card cards[] = {{227 << 10, {}}, {64 << 10, {}}};
+thread_local card *current_card;
+
+card &started_card()
+{
+    return *(current_card = current_card ? current_card : cards);
+}
+
+size_t &allowance_of(const void *kernel)
+{
+    return started_card().allowances.try_emplace(kernel, 48 << 10).first->second;
+}
 
 struct allocation {
     size_t bytes;
     cudaMemoryType type;
     int device;
 };
-
-std::mutex allocations_lock;
 std::map<uintptr_t, allocation, std::greater<>> allocations;
-thread_local int current_device;
 
-// The dynamic shared memory that a kernel may have on the current card, until it opts in to more.
-std::atomic<size_t> &allowance_of(const void *kernel)
-{
-    static std::mutex allowances_lock;
-    static std::map<std::pair<int, const void *>, std::atomic<size_t>> allowances;
-    std::lock_guard<std::mutex> lock(allowances_lock);
-    return allowances.try_emplace({current_device, kernel}, 48 << 10).first->second;
-}
-
-cudaError_t allocate(void **memory, size_t bytes, cudaMemoryType type)
+cudaError_t allocate(void **memory, size_t bytes, cudaMemoryType type,
+                     cudaStream_t stream = nullptr)
 {
     if (bytes > card_bytes || posix_memalign(memory, 256, bytes) != 0)
         return cudaErrorMemoryAllocation;
     memset(*memory, 0xa5, bytes);
-    std::lock_guard<std::mutex> lock(allocations_lock);
-    allocations[(uintptr_t)*memory] = {bytes, type, current_device};
+    const runtime_lock lock;
+    if (!give_to_graph(stream, *memory, bytes))
+        allocations[(uintptr_t)*memory] = {bytes, type, int(&started_card() - cards)};
     return cudaSuccess;
 }
 
-// Work is done at once, except a copy to or from pinned memory. That is put off until something
-// waits for it or follows it, so that a host which does not wait sees the wrong bytes.
-thread_local std::deque<std::function<void()>> late_copies;
-thread_local size_t late_copies_done;
-
-cudaError_t catch_up(size_t until = SIZE_MAX)
+cudaError_t release(void *memory)
 {
-    for (; late_copies_done < until && !late_copies.empty(); late_copies_done++) {
-        late_copies.front()();
-        late_copies.pop_front();
-    }
+    const runtime_lock lock;
+    if (memory && !allocations.erase((uintptr_t)memory))
+        return cudaErrorInvalidValue;
+    free(memory);
     return cudaSuccess;
 }
 
-cudaError_t queue(cudaStream_t stream, const std::function<void()> &work, bool late = false)
-{
-    if (stream && stream->capture) {
-        stream->capture->work.push_back(work);
-    } else if (late) {
-        late_copies.push_back(work);
-    } else {
-        catch_up();
-        work();
-    }
-    return cudaSuccess;
-}
-
-bool is_pinned(const void *memory)
+bool is_pageable(const void *memory)
 {
     cudaPointerAttributes place;
     cudaPointerGetAttributes(&place, memory);
-    return place.type == cudaMemoryTypeHost;
-}
-
-template <class T, class U>
-cudaError_t answer(T *place, U value)
-{
-    *place = value;
-    return cudaSuccess;
+    return place.type == cudaMemoryTypeUnregistered;
 }
 } // namespace
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
-    return answer(count, 2);
+    return answer(count, std::size(cards));
 }
 
 cudaError_t cudaGetDevice(int *device)
 {
-    return answer(device, current_device);
+    return answer(device, current_card ? current_card - cards : 0);
 }
 
 cudaError_t cudaSetDevice(int device)
 {
-    return answer(&current_device, device);
+    return answer(&current_card, cards + device);
 }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int device)
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **function, unsigned flags)
 {
-    return answer(card, cudaDeviceProp{"emulator", 7, 5, 4, 0, shared_bytes[device]});
+    const std::map<std::string_view, void *> driver = {
+        {"cuCtxGetCurrent", (void *)+[](card **context) { return answer(context, current_card); }},
+        {"cuCtxSetCurrent", (void *)+[](card *context) { return answer(&current_card, context); }},
+        {"cuDevicePrimaryCtxRetain",
+         (void *)+[](card **context, int device) { return answer(context, cards + device); }}};
+    return answer(function, driver.at(symbol));
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *facts, int device)
+{
+    return answer(facts, cudaDeviceProp{"emulator", 7, 5, 4, 0, cards[device].shared_bytes});
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel)
 {
+    const runtime_lock lock;
     return answer(attributes, cudaFuncAttributes{0, (int)allowance_of(kernel), 75});
 }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value)
 {
-    if ((size_t)value > shared_bytes[current_device])
+    const runtime_lock lock;
+    if ((size_t)value > started_card().shared_bytes)
         return cudaErrorInvalidValue;
     return answer(&allowance_of(kernel), value);
 }
@@ -136,38 +122,51 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 
 cudaError_t cudaMalloc(void **memory, size_t bytes)
 {
-    return allocate(memory, bytes, cudaMemoryTypeDevice);
+    const cudaError_t error = disturb_captures();
+    return error ? error : allocate(memory, bytes, cudaMemoryTypeDevice);
 }
 
 cudaError_t cudaMallocHost(void **memory, size_t bytes)
 {
-    return allocate(memory, bytes, cudaMemoryTypeHost);
+    const cudaError_t error = disturb_captures();
+    return error ? error : allocate(memory, bytes, cudaMemoryTypeHost);
 }
 
 cudaError_t cudaFree(void *memory)
 {
-    catch_up();
-    std::lock_guard<std::mutex> lock(allocations_lock);
-    if (memory && !allocations.erase((uintptr_t)memory))
-        return cudaErrorInvalidValue;
-    free(memory);
-    return cudaSuccess;
+    if (const cudaError_t error = disturb_captures())
+        return error;
+    drain_device();
+    return release(memory);
 }
 
+cudaError_t cudaMallocAsync(void **memory, size_t bytes, cudaStream_t stream)
+{
+    return allocate(memory, bytes, cudaMemoryTypeDevice, stream);
+}
+
+cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream)
+{
+    return is_capturing(stream) ? cudaSuccess : queue(stream, [=] { release(memory); });
+}
+
+// Only a thread with a context is told a pointer that the card can use.
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *memory)
 {
-    std::lock_guard<std::mutex> lock(allocations_lock);
+    const runtime_lock lock;
     auto found = allocations.lower_bound((uintptr_t)memory);
     if (found == allocations.end() || (uintptr_t)memory - found->first >= found->second.bytes)
         return answer(attributes, cudaPointerAttributes{cudaMemoryTypeUnregistered, -1, nullptr});
-    return answer(attributes,
-                  cudaPointerAttributes{found->second.type, found->second.device, memory});
+    return answer(attributes, cudaPointerAttributes{found->second.type, found->second.device,
+                                                    current_card ? memory : nullptr});
 }
 
+// A copy to or from pageable memory is over when the call returns.
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind, cudaStream_t stream)
 {
-    return queue(
-        stream, [=] { memcpy(to, from, bytes); }, is_pinned(from) || is_pinned(to));
+    queue(stream, [=] { memcpy(to, from, bytes); });
+    const bool waits = (is_pageable(from) || is_pageable(to)) && !is_capturing(stream);
+    return waits ? cudaStreamSynchronize(stream) : cudaSuccess;
 }
 
 cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t stream)
@@ -175,87 +174,10 @@ cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t s
     return queue(stream, [=] { memset(memory, byte, bytes); });
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
-{
-    return answer(stream, new emulated_stream);
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream)
-{
-    delete stream;
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-{
-    return stream && stream->capture ? cudaErrorStreamCaptureUnsupported : catch_up();
-}
-
-cudaError_t cudaDeviceSynchronize()
-{
-    return catch_up();
-}
-
-// An event holds how many late copies came before it.
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
-{
-    return answer(event, new size_t(0));
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-{
-    return answer((size_t *)event, late_copies_done + late_copies.size());
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event)
-{
-    return catch_up(*(size_t *)event);
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event)
-{
-    delete (size_t *)event;
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, int mode)
-{
-    return answer(&stream->capture, new emulated_graph);
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
-{
-    return answer(graph, emulator::replace(&stream->capture, nullptr));
-}
-
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status,
-                                     unsigned long long *id)
-{
-    *id = stream ? (uintptr_t)stream->capture : 0;
-    return answer(status, *id ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone);
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *runnable, cudaGraph_t graph, unsigned flags)
-{
-    return answer(runnable, new emulated_graph(*graph));
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream)
-{
-    for (const auto &work : graph->work)
-        queue(stream, work);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-{
-    delete graph;
-    return cudaSuccess;
-}
-
 cudaError_t emulator::launch(const cudaLaunchConfig_t &config, const void *kernel,
                              const std::function<void()> &thread)
 {
+    const runtime_lock lock;
     if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > 1024 ||
         config.dynamicSmemBytes > allowance_of(kernel))
         return cudaErrorInvalidValue;

@@ -105,16 +105,16 @@ static upsw_status zero(upsw_context *ctx, void *memory, size_t bytes)
     return UPSW_OK;
 }
 
-static upsw_status check_reach(upsw_context *ctx, const char *name, const void *memory)
+static upsw_status locate(upsw_context *ctx, const void *memory, upsw_location *location)
 {
+    *location = (upsw_location){UPSW_OWN_MEMORY};
     return UPSW_OK;
 }
 
 upsw_status upsw_open_cpu(upsw_context *ctx)
 {
-    static const upsw_backend_table table = {close_cpu, use_stream, wait_for_nothing,
-                                             capturing, allocate,   release,
-                                             copy,      zero,       check_reach};
+    static const upsw_backend_table table = {
+        close_cpu, use_stream, wait_for_nothing, capturing, allocate, release, copy, zero, locate};
     void *slots = calloc(2, sizeof(uint64_t));
     ctx->bad_data = slots;
     if (!ctx->bad_data)

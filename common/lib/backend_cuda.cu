@@ -2,8 +2,9 @@
 // the CUDA runtime is here.
 #include "checks.h"
 
-#include <cuda_runtime.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <upsweep/device/launch.cuh>
 
 // The status for a runtime call's result. Only a failure of our own is cleared from the runtime's
 // last error: one that the caller left there is theirs.
@@ -20,33 +21,73 @@ static upsw_status check(upsw_context *ctx, cudaError_t error)
     return upsw_fail(ctx, status, "CUDA reports: %s", cudaGetErrorString(error));
 }
 
+// The runtime's current device cannot be put back without starting that device, so the driver's
+// current context is switched instead; a thread may have none. The relaxed mode lets this thread
+// wait and allocate while another captures.
 static void enter(upsw_context *ctx)
 {
-    if (cudaGetDevice(&ctx->callers_device) == cudaSuccess && ctx->callers_device != ctx->device)
-        cudaSetDevice(ctx->device);
+    ctx->get_current(&ctx->callers_cuda_context);
+    if (ctx->callers_cuda_context != ctx->cuda_context)
+        ctx->set_current(ctx->cuda_context);
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    ctx->callers_capture_mode = mode;
 }
 
 static upsw_status leave(upsw_context *ctx, cudaError_t error)
 {
-    if (ctx->callers_device != ctx->device)
-        cudaSetDevice(ctx->callers_device);
+    auto mode = (cudaStreamCaptureMode)ctx->callers_capture_mode;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    if (ctx->callers_cuda_context != ctx->cuda_context)
+        ctx->set_current(ctx->callers_cuda_context);
     return check(ctx, error);
 }
 
 // Makes a runtime call with the context's device current, and gives its status.
 #define ON_DEVICE(ctx, call) (enter(ctx), leave(ctx, call))
 
-static cudaStream_t stream_of(upsw_context *ctx)
+// Freeing memory waits for all of the device's work. Unlike cudaDeviceSynchronize, it does not end
+// a capture that is in progress.
+static upsw_status wait_for_device(upsw_context *ctx)
 {
-    return (cudaStream_t)ctx->stream;
+    void *memory = nullptr;
+    UPSW_TRY(ON_DEVICE(ctx, cudaMalloc(&memory, 1)));
+    return ON_DEVICE(ctx, cudaFree(memory));
 }
 
-// Which capture a stream is part of, or 0 for none.
-static unsigned long long capture_of(upsw_context *ctx, cudaStream_t stream)
+// cudaStreamPerThread names another stream in each thread, and none can reach another's. So a
+// thread that takes over such a context first waits for all that the last one queued.
+static upsw_status take_over(upsw_context *ctx)
+{
+    static uint64_t threads;
+    static __thread uint64_t thread; // pthread_self() is reused
+    if (!thread)
+        thread = __atomic_add_fetch(&threads, 1, __ATOMIC_RELAXED);
+    if (ctx->stream == cudaStreamPerThread && ctx->thread != thread)
+        UPSW_TRY(wait_for_device(ctx));
+    ctx->thread = thread;
+    return UPSW_OK;
+}
+
+static cudaStream_t stream_of(upsw_context *ctx)
+{
+    return upsw::cuda_stream_of(ctx);
+}
+
+// Which capture a stream is part of, or 0 for none. While a blocking stream captures, the legacy
+// stream may not be used, and counts as part of an unknown one.
+static unsigned long long capture_of(upsw_context *ctx, cudaStream_t stream,
+                                     cudaGraph_t *graph = nullptr)
 {
     cudaStreamCaptureStatus state = cudaStreamCaptureStatusNone;
     unsigned long long id = 0;
-    ON_DEVICE(ctx, cudaStreamGetCaptureInfo(stream, &state, &id));
+    enter(ctx);
+    cudaError_t error = cudaStreamGetCaptureInfo(stream, &state, &id, graph);
+    if (error != cudaSuccess)
+        cudaGetLastError();
+    leave(ctx, cudaSuccess);
+    if (error == cudaErrorStreamCaptureImplicit)
+        return ~0ull;
     return state == cudaStreamCaptureStatusNone ? 0 : id + 1;
 }
 
@@ -55,14 +96,19 @@ static bool capturing(upsw_context *ctx)
     return ctx->stream && capture_of(ctx, stream_of(ctx)) != 0;
 }
 
+// Calls share scratch, so the new stream waits for the old. No event may cross the edge of a
+// capture, so there the host waits instead.
 static upsw_status use_stream(upsw_context *ctx, void *stream)
 {
-    // Calls share scratch, so the new stream waits for the old; but no event may cross the edge of
-    // a capture.
-    cudaStream_t next = (cudaStream_t)stream;
-    if (capture_of(ctx, next) != capture_of(ctx, stream_of(ctx)))
+    UPSW_TRY(take_over(ctx));
+    if (ctx->lender.borrow)
         return UPSW_OK;
-    UPSW_TRY(ON_DEVICE(ctx, cudaEventRecord((cudaEvent_t)ctx->handover, stream_of(ctx))));
+    const cudaStream_t old = stream_of(ctx),
+                       next = stream ? (cudaStream_t)stream : cudaStreamLegacy;
+    const unsigned long long old_capture = capture_of(ctx, old);
+    if (old_capture != capture_of(ctx, next))
+        return old_capture ? wait_for_device(ctx) : ON_DEVICE(ctx, cudaStreamSynchronize(old));
+    UPSW_TRY(ON_DEVICE(ctx, cudaEventRecord((cudaEvent_t)ctx->handover, old)));
     return ON_DEVICE(ctx, cudaStreamWaitEvent(next, (cudaEvent_t)ctx->handover, 0));
 }
 
@@ -76,6 +122,7 @@ static upsw_status refuse_during_capture(upsw_context *ctx)
 static upsw_status wait_for_stream(upsw_context *ctx)
 {
     UPSW_TRY(refuse_during_capture(ctx));
+    UPSW_TRY(take_over(ctx));
     return ON_DEVICE(ctx, cudaStreamSynchronize(stream_of(ctx)));
 }
 
@@ -90,16 +137,42 @@ static void release(upsw_context *ctx, void *memory)
     ON_DEVICE(ctx, cudaFree(memory));
 }
 
-static upsw_status check_reach(upsw_context *ctx, const char *name, const void *memory)
+// Memory that cudaMallocAsync gives during a capture is not mapped until the graph runs. Until
+// then, only the graph's nodes know of it.
+static bool graph_allocates(cudaGraph_t graph, const void *memory)
+{
+    size_t count = 0;
+    cudaGraphGetNodes(graph, nullptr, &count);
+    auto *nodes = (cudaGraphNode_t *)malloc(count * sizeof(cudaGraphNode_t));
+    bool found = false;
+    if (nodes && count && cudaGraphGetNodes(graph, nodes, &count) == cudaSuccess) {
+        while (count > 0 && !found) {
+            cudaGraphNodeType type;
+            cudaMemAllocNodeParams taken;
+            found = cudaGraphNodeGetType(nodes[--count], &type) == cudaSuccess &&
+                    type == cudaGraphNodeTypeMemAlloc &&
+                    cudaGraphMemAllocNodeGetParams(nodes[count], &taken) == cudaSuccess &&
+                    (uintptr_t)memory - (uintptr_t)taken.dptr < taken.bytesize;
+        }
+    }
+    free(nodes);
+    return found;
+}
+
+static upsw_status locate(upsw_context *ctx, const void *memory, upsw_location *location)
 {
     cudaPointerAttributes place;
+    cudaGraph_t graph = nullptr;
     UPSW_TRY(ON_DEVICE(ctx, cudaPointerGetAttributes(&place, memory)));
-    if (place.type == cudaMemoryTypeDevice && place.device != ctx->device)
-        return UPSW_REFUSE(ctx, "%s is on device %d, but the context is on device %d", name,
-                           place.device, ctx->device);
-    if (place.type == cudaMemoryTypeUnregistered || place.devicePointer != memory)
-        return UPSW_REFUSE(ctx, "%s is host memory, which the GPU cannot reach: use upsw_alloc",
-                           name);
+    *location = {UPSW_PAGEABLE, place.device};
+    if (place.type == cudaMemoryTypeDevice && place.device != ctx->device && place.device >= 0)
+        location->kind = UPSW_OTHER_CARD;
+    else if (place.type != cudaMemoryTypeUnregistered && place.devicePointer == memory)
+        location->kind = place.type == cudaMemoryTypeHost     ? UPSW_PINNED
+                         : place.type == cudaMemoryTypeDevice ? UPSW_OWN_MEMORY
+                                                              : UPSW_MANAGED;
+    else if (capture_of(ctx, stream_of(ctx), &graph) && graph && graph_allocates(graph, memory))
+        location->kind = UPSW_OWN_MEMORY;
     return UPSW_OK;
 }
 
@@ -174,15 +247,16 @@ static upsw_status open_staging(upsw_context *ctx)
 
 static upsw_status copy(upsw_context *ctx, const void *from, void *to, size_t bytes)
 {
-    cudaPointerAttributes source, target;
-    UPSW_TRY(ON_DEVICE(ctx, cudaPointerGetAttributes(&source, from)));
-    UPSW_TRY(ON_DEVICE(ctx, cudaPointerGetAttributes(&target, to)));
-    bool waits = source.type < cudaMemoryTypeDevice || target.type < cudaMemoryTypeDevice;
+    upsw_location source, target;
+    UPSW_TRY(locate(ctx, from, &source));
+    UPSW_TRY(locate(ctx, to, &target));
+    const bool waits = source.kind <= UPSW_PINNED || target.kind <= UPSW_PINNED;
     if (waits)
         UPSW_TRY(refuse_during_capture(ctx));
+    UPSW_TRY(take_over(ctx));
 
-    bool up = source.type == cudaMemoryTypeUnregistered && target.type == cudaMemoryTypeDevice;
-    bool down = source.type == cudaMemoryTypeDevice && target.type == cudaMemoryTypeUnregistered;
+    const bool up = source.kind == UPSW_PAGEABLE && target.kind == UPSW_OWN_MEMORY;
+    const bool down = source.kind == UPSW_OWN_MEMORY && target.kind == UPSW_PAGEABLE;
     // A host that will pin no more memory still gets the driver's own copy.
     if ((up || down) && bytes >= slot_bytes && open_staging(ctx) == UPSW_OK)
         return (up ? upload : download)(ctx, (const char *)from, (char *)to, bytes);
@@ -192,25 +266,16 @@ static upsw_status copy(upsw_context *ctx, const void *from, void *to, size_t by
 
 static upsw_status zero(upsw_context *ctx, void *memory, size_t bytes)
 {
+    UPSW_TRY(take_over(ctx));
     return ON_DEVICE(ctx, cudaMemsetAsync(memory, 0, bytes, stream_of(ctx)));
-}
-
-// Above 48 KiB a kernel must opt in. The limit belongs to the kernel, which other threads may be
-// launching, so it is only ever raised to the card's most.
-static cudaError_t allow_shared_memory(upsw_context *ctx, const void *kernel, size_t bytes)
-{
-    cudaFuncAttributes attributes;
-    cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
-    if (error != cudaSuccess || bytes <= (size_t)attributes.maxDynamicSharedSizeBytes)
-        return error;
-    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                (int)(ctx->card.shared_bytes - attributes.sharedSizeBytes));
 }
 
 upsw_status upsw_before_launch(upsw_context *ctx, const void *kernel, size_t shared_bytes)
 {
+    upsw::grid shape = {0, 0, shared_bytes};
+    UPSW_TRY(take_over(ctx));
     if (shared_bytes > 0)
-        UPSW_TRY(ON_DEVICE(ctx, allow_shared_memory(ctx, kernel, shared_bytes)));
+        UPSW_TRY(ON_DEVICE(ctx, upsw::prepare_kernel(ctx, kernel, &shape)));
     enter(ctx);
     return UPSW_OK;
 }
@@ -222,7 +287,7 @@ upsw_status upsw_after_launch(upsw_context *ctx, int cuda_error)
 
 static void close_cuda(upsw_context *ctx)
 {
-    ON_DEVICE(ctx, cudaDeviceSynchronize());
+    wait_for_device(ctx);
     if (ctx->handover)
         ON_DEVICE(ctx, cudaEventDestroy((cudaEvent_t)ctx->handover));
     for (void *event : ctx->slot_crossed)
@@ -235,16 +300,48 @@ static void close_cuda(upsw_context *ctx)
 // Never launched: asking for its attributes shows whether this build has code for the card.
 static __global__ void probe() {}
 
+// The library does not link the driver, so that it can run where there is none.
+template <class Function>
+static bool find_in_driver(const char *name, Function **function)
+{
+#if CUDART_VERSION >= 12050
+    cudaGetDriverEntryPointByVersion(name, (void **)function, 12000, cudaEnableDefault);
+#else
+    cudaGetDriverEntryPoint(name, (void **)function, cudaEnableDefault);
+#endif
+    return *function != nullptr;
+}
+
+// The thread's current context if that is on the device, and otherwise the one the runtime uses.
+static upsw_status find_cuda_context(upsw_context *ctx)
+{
+    int (*retain_primary)(void **cuda_context, int device) = nullptr;
+    int current_device;
+    if (!find_in_driver("cuCtxGetCurrent", &ctx->get_current) ||
+        !find_in_driver("cuCtxSetCurrent", &ctx->set_current) ||
+        !find_in_driver("cuDevicePrimaryCtxRetain", &retain_primary))
+        return upsw_fail(ctx, UPSW_NO_DEVICE, "no GPU: the NVIDIA driver is too old");
+    UPSW_TRY(check(ctx, cudaGetDevice(&current_device)));
+    if (current_device == ctx->device)
+        ctx->get_current(&ctx->cuda_context);
+    // The driver's codes are the runtime's.
+    if (int error = ctx->cuda_context ? 0 : retain_primary(&ctx->cuda_context, ctx->device))
+        return upsw_fail(ctx, UPSW_NO_DEVICE, "GPU %d cannot be used: %s", ctx->device,
+                         cudaGetErrorString((cudaError_t)error));
+    return UPSW_OK;
+}
+
 static upsw_status open_device(upsw_context *ctx)
 {
     cudaDeviceProp card;
     cudaFuncAttributes code;
+    UPSW_TRY(find_cuda_context(ctx));
     UPSW_TRY(check(ctx, cudaGetDeviceProperties(&card, ctx->device)));
     if (ON_DEVICE(ctx, cudaFuncGetAttributes(&code, (const void *)probe)) != UPSW_OK)
         return upsw_fail(ctx, UPSW_NO_DEVICE,
                          "this build cannot run on the %.100s, an sm_%d%d: is it built for that?",
                          card.name, card.major, card.minor);
-#ifdef UPSW_SHARED_CAP // kernels are sized by this figure, and allow_shared_memory holds them to it
+#ifdef UPSW_SHARED_CAP // kernels are sized by this figure, and prepare_kernel holds them to it
     if (card.sharedMemPerBlockOptin > UPSW_SHARED_CAP)
         card.sharedMemPerBlockOptin = UPSW_SHARED_CAP;
 #endif
@@ -263,9 +360,8 @@ static upsw_status open_device(upsw_context *ctx)
 
 upsw_status upsw_open_cuda(upsw_context *ctx)
 {
-    static const upsw_backend_table table = {close_cuda, use_stream, wait_for_stream,
-                                             capturing,  allocate,   release,
-                                             copy,       zero,       check_reach};
+    static const upsw_backend_table table = {
+        close_cuda, use_stream, wait_for_stream, capturing, allocate, release, copy, zero, locate};
     int devices = 0;
     cudaError_t error = cudaGetDeviceCount(&devices);
     if (error == cudaSuccess && ctx->device < 0)

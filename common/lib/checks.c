@@ -1,6 +1,8 @@
 /* Argument checks, shared by every primitive. */
 #include "checks.h"
 
+#include <string.h>
+
 upsw_status upsw_check_context(upsw_context *ctx)
 {
     if (!ctx)
@@ -13,6 +15,15 @@ upsw_status upsw_check_flags(upsw_context *ctx, unsigned flags, unsigned allowed
     if (flags & ~allowed)
         return UPSW_REFUSE(ctx, "this call does not take the flags 0x%x", flags & ~allowed);
     return UPSW_OK;
+}
+
+bool upsw_read_sized(void *whole, const void *given)
+{
+    const size_t size = given ? *(const size_t *)given : 0;
+    if (size < sizeof size || size > *(size_t *)whole || size % sizeof(int) != 0)
+        return false;
+    memcpy((char *)whole + sizeof size, (const char *)given + sizeof size, size - sizeof size);
+    return true;
 }
 
 upsw_status upsw_check_view(upsw_context *ctx, const char *name, upsw_array view)
@@ -35,7 +46,16 @@ upsw_status upsw_check_view(upsw_context *ctx, const char *name, upsw_array view
 upsw_status upsw_check_array(upsw_context *ctx, const char *name, upsw_array array)
 {
     UPSW_TRY(upsw_check_view(ctx, name, array));
-    return array.count ? ctx->table->check_reach(ctx, name, array.data) : UPSW_OK;
+    upsw_location location = {UPSW_OWN_MEMORY};
+    if (array.count)
+        UPSW_TRY(ctx->table->locate(ctx, array.data, &location));
+    if (location.kind == UPSW_OTHER_CARD)
+        return UPSW_REFUSE(ctx, "%s is on device %d, but the context is on device %d", name,
+                           location.device, ctx->device);
+    if (location.kind == UPSW_PAGEABLE)
+        return UPSW_REFUSE(ctx, "%s is host memory, which the GPU cannot reach: use upsw_alloc",
+                           name);
+    return UPSW_OK;
 }
 
 upsw_status upsw_check_type(upsw_context *ctx, const char *name, upsw_array array, upsw_type type)

@@ -13,6 +13,10 @@ extern "C" {
 upsw_status upsw_check_context(upsw_context *ctx);
 upsw_status upsw_check_flags(upsw_context *ctx, unsigned flags, unsigned allowed);
 
+/* For a struct that starts with its own size: lays the caller's, which may be an older and shorter
+ * one, over the defaults in `whole`. False if it is NULL, or has a size that no release had. */
+bool upsw_read_sized(void *whole, const void *given);
+
 /* A well-formed view, wherever it points; and one that the backend can also reach. */
 upsw_status upsw_check_view(upsw_context *ctx, const char *name, upsw_array view);
 upsw_status upsw_check_array(upsw_context *ctx, const char *name, upsw_array array);

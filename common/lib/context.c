@@ -26,8 +26,6 @@ const char *upsw_last_error(const upsw_context *ctx)
 
 static upsw_status check_options(const upsw_options *options)
 {
-    if (!options || options->size != sizeof *options)
-        return UPSW_REFUSE(NULL, "options must start from upsw_default_options()");
     if ((unsigned)options->backend > UPSW_CUDA)
         return UPSW_REFUSE(NULL, "%d is not a backend", (int)options->backend);
     if (options->device < -1)
@@ -36,6 +34,8 @@ static upsw_status check_options(const upsw_options *options)
         return UPSW_REFUSE(NULL, "%d is not a thread count", options->threads);
     if (!options->allocator.allocate != !options->allocator.release)
         return UPSW_REFUSE(NULL, "an allocator needs both allocate and release");
+    if (!options->lender.borrow != !options->lender.give_back)
+        return UPSW_REFUSE(NULL, "a lender needs both borrow and give_back");
     return UPSW_OK;
 }
 
@@ -64,16 +64,20 @@ upsw_status upsw_create_with(upsw_context **ctx, const upsw_options *options)
     if (!ctx)
         return UPSW_REFUSE(NULL, "ctx is NULL");
     *ctx = NULL;
-    UPSW_TRY(check_options(options));
+    upsw_options whole = upsw_default_options();
+    if (!upsw_read_sized(&whole, options))
+        return UPSW_REFUSE(NULL, "options must start from upsw_default_options()");
+    UPSW_TRY(check_options(&whole));
 
     upsw_context *made = calloc(1, sizeof *made);
     if (!made)
         return upsw_fail(NULL, UPSW_OUT_OF_MEMORY, "no memory for a context");
-    made->allocator = options->allocator;
-    made->threads = options->threads;
-    made->device = options->device;
+    made->allocator = whole.allocator;
+    made->lender = whole.lender;
+    made->threads = whole.threads;
+    made->device = whole.device;
 
-    upsw_status status = open_backend(made, options->backend);
+    upsw_status status = open_backend(made, whole.backend);
     if (status == UPSW_OK) {
         *ctx = made;
     } else {

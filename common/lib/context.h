@@ -9,6 +9,20 @@
 extern "C" {
 #endif
 
+/* What a pointer is to a backend. On the CPU, all memory is its own. */
+typedef enum {
+    UPSW_PAGEABLE,
+    UPSW_PINNED,
+    UPSW_OWN_MEMORY,
+    UPSW_MANAGED,
+    UPSW_OTHER_CARD
+} upsw_memory_kind;
+
+typedef struct {
+    upsw_memory_kind kind;
+    int device;
+} upsw_location;
+
 typedef struct {
     void (*close)(upsw_context *ctx); /* waits for all work, even if the stream is gone */
     upsw_status (*use_stream)(upsw_context *ctx, void *stream);
@@ -18,7 +32,7 @@ typedef struct {
     void (*release)(upsw_context *ctx, void *memory);
     upsw_status (*copy)(upsw_context *ctx, const void *from, void *to, size_t bytes);
     upsw_status (*zero)(upsw_context *ctx, void *memory, size_t bytes);
-    upsw_status (*check_reach)(upsw_context *ctx, const char *name, const void *memory);
+    upsw_status (*locate)(upsw_context *ctx, const void *memory, upsw_location *location);
 } upsw_backend_table;
 
 /* One allocation of scratch. Those that a graph has captured outlive their replacement. */
@@ -28,6 +42,22 @@ typedef struct upsw_pool {
     bool captured;
     struct upsw_pool *older;
 } upsw_pool;
+
+typedef enum {
+    UPSW_ARENA_POOL,   /* for the library's calls */
+    UPSW_SCRATCH_POOL, /* for upsw_scratch */
+    UPSW_CHAIN_POOL,
+    UPSW_MIRROR_POOL,
+    UPSW_POOL_COUNT
+} upsw_pool_kind;
+
+/* As cudaMalloc's, whatever the user's allocator gives. */
+enum { UPSW_SCRATCH_ALIGNMENT = 256 };
+
+static inline void *upsw_aligned_scratch(void *memory)
+{
+    return (char *)memory + -(uintptr_t)memory % UPSW_SCRATCH_ALIGNMENT;
+}
 
 enum { UPSW_SENTENCE_SIZE = 256 };
 
@@ -40,8 +70,10 @@ struct upsw_context {
     upsw_backend backend;
     const upsw_backend_table *table;
     upsw_allocator allocator;
+    upsw_lender lender;
     int threads;
-    upsw_pool *scratch, *chain, *mirror;
+    upsw_pool *pools[UPSW_POOL_COUNT];
+    struct upsw_call *call; /* the one in progress, if it has an arena */
 
     /* Work that meets bad data stores a string literal's address here, for upsw_wait to report.
      * Both the host and the backend can reach the slot. */
@@ -50,7 +82,11 @@ struct upsw_context {
     char error[UPSW_SENTENCE_SIZE];
     char description[2 * UPSW_SENTENCE_SIZE];
 
-    int device, callers_device;
+    int device;
+    void *cuda_context, *callers_cuda_context; /* the driver's */
+    int (*get_current)(void **cuda_context), (*set_current)(void *cuda_context);
+    int callers_capture_mode;
+    uint64_t thread; /* the last to use it, if the stream is a thread's own */
     upsw_card card;
     void *stream;
     void *handover; /* the event that orders a new stream behind the old one */
@@ -77,6 +113,9 @@ int upsw_threads_for(const upsw_context *ctx, size_t pieces);
 
 /* A memcpy on the context's threads, whatever its backend. */
 void upsw_copy_on_host(const upsw_context *ctx, const void *from, void *to, size_t bytes);
+
+/* A pool's memory, grown to `bytes` if need be. */
+upsw_status upsw_reserve(upsw_context *ctx, upsw_pool_kind kind, size_t bytes, void **memory);
 
 /* Backend memory for a copy of a caller's host array. It is kept like scratch, but apart from it,
  * so that calls can work on it. Dropping it waits for them. */

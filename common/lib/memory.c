@@ -3,10 +3,7 @@
 
 #include <stdlib.h>
 
-enum {
-    SCRATCH_ALIGNMENT = 256, /* as cudaMalloc's, whatever the user's allocator gives */
-    SMALLEST_POOL = 64 << 10 /* so that a run of small calls allocates once */
-};
+enum { SMALLEST_POOL = 64 << 10 }; /* so that a run of small calls allocates once */
 
 static upsw_status allocate(upsw_context *ctx, size_t bytes, void **memory)
 {
@@ -70,7 +67,7 @@ upsw_status upsw_copy(upsw_context *ctx, upsw_array from, upsw_array to)
 
 upsw_status upsw_zero(upsw_context *ctx, void *memory, size_t bytes)
 {
-    return bytes ? ctx->table->zero(ctx, memory, bytes) : UPSW_OK;
+    return bytes && !upsw_is_planning(ctx) ? ctx->table->zero(ctx, memory, bytes) : UPSW_OK;
 }
 
 static void drop_newest(upsw_context *ctx, upsw_pool **pools)
@@ -81,69 +78,65 @@ static void drop_newest(upsw_context *ctx, upsw_pool **pools)
     free(newest);
 }
 
-static void *start_of(const upsw_pool *pool)
+static upsw_status add_pool(upsw_context *ctx, upsw_pool_kind kind, size_t bytes)
 {
-    return (char *)pool->memory + -(uintptr_t)pool->memory % SCRATCH_ALIGNMENT;
-}
-
-static upsw_status grow(upsw_context *ctx, upsw_pool **pools, size_t bytes)
-{
-    /* The old memory goes first, to make room, unless a graph holds its address. */
-    if (*pools && !(*pools)->captured && !ctx->table->capturing(ctx)) {
-        UPSW_TRY(ctx->table->wait(ctx));
-        drop_newest(ctx, pools);
-    }
-    upsw_pool pool = {.bytes = bytes < SMALLEST_POOL ? SMALLEST_POOL : bytes, .older = *pools};
-    UPSW_TRY(allocate(ctx, pool.bytes + SCRATCH_ALIGNMENT, &pool.memory));
+    upsw_pool pool = {.bytes = bytes, .older = ctx->pools[kind]};
+    UPSW_TRY(allocate(ctx, bytes + UPSW_SCRATCH_ALIGNMENT, &pool.memory));
     upsw_pool *kept = malloc(sizeof *kept);
     if (!kept) {
         release(ctx, pool.memory);
         return upsw_fail(ctx, UPSW_OUT_OF_MEMORY, "no host memory is left");
     }
     *kept = pool;
-    *pools = kept;
-    return pools == &ctx->chain ? upsw_zero(ctx, start_of(kept), kept->bytes) : UPSW_OK;
+    ctx->pools[kind] = kept;
+    return upsw_zero(ctx, upsw_aligned_scratch(pool.memory), kind == UPSW_CHAIN_POOL ? bytes : 0);
 }
 
-static upsw_status reserve(upsw_context *ctx, upsw_pool **pools, size_t bytes, void **memory)
+/* A pool grows by half at least, where there is room, so that rising sizes seldom wait for it. */
+static upsw_status grow(upsw_context *ctx, upsw_pool_kind kind, size_t bytes)
 {
-    if (!*pools || (*pools)->bytes < bytes)
-        UPSW_TRY(grow(ctx, pools, bytes));
-    (*pools)->captured |= ctx->table->capturing(ctx);
-    *memory = start_of(*pools);
+    const upsw_pool *old = ctx->pools[kind];
+    const size_t ample = old ? old->bytes + old->bytes / 2 : 0;
+    /* The old memory goes first, to make room, unless a graph holds its address. */
+    if (old && !old->captured && !ctx->table->capturing(ctx)) {
+        UPSW_TRY(ctx->table->wait(ctx));
+        drop_newest(ctx, &ctx->pools[kind]);
+    }
+    upsw_status status = ample > bytes ? add_pool(ctx, kind, ample) : UPSW_OUT_OF_MEMORY;
+    return status == UPSW_OUT_OF_MEMORY ? add_pool(ctx, kind, bytes) : status;
+}
+
+upsw_status upsw_reserve(upsw_context *ctx, upsw_pool_kind kind, size_t bytes, void **memory)
+{
+    if (bytes > PTRDIFF_MAX)
+        return upsw_fail(ctx, UPSW_OUT_OF_MEMORY, "no memory holds %zu bytes", bytes);
+    if (!ctx->pools[kind] || ctx->pools[kind]->bytes < bytes)
+        UPSW_TRY(grow(ctx, kind, bytes < SMALLEST_POOL ? SMALLEST_POOL : bytes));
+    ctx->pools[kind]->captured |= ctx->table->capturing(ctx);
+    *memory = upsw_aligned_scratch(ctx->pools[kind]->memory);
     return UPSW_OK;
 }
 
 upsw_status upsw_scratch(upsw_context *ctx, size_t bytes, void **memory)
 {
-    return reserve(ctx, &ctx->scratch, bytes, memory);
-}
-
-upsw_status upsw_chain_memory(upsw_context *ctx, size_t bytes, void **memory, size_t *capacity)
-{
-    UPSW_TRY(reserve(ctx, &ctx->chain, bytes, memory));
-    *capacity = ctx->chain->bytes;
-    return UPSW_OK;
+    return upsw_reserve(ctx, UPSW_SCRATCH_POOL, bytes, memory);
 }
 
 upsw_status upsw_mirror_memory(upsw_context *ctx, size_t bytes, void **memory)
 {
     UPSW_TRY(ctx->table->wait(ctx)); /* which a capture refuses, so no graph holds the mirror */
-    return reserve(ctx, &ctx->mirror, bytes, memory);
+    return upsw_reserve(ctx, UPSW_MIRROR_POOL, bytes, memory);
 }
 
 void upsw_drop_mirror(upsw_context *ctx)
 {
-    if (ctx->mirror && ctx->table->wait(ctx) == UPSW_OK)
-        drop_newest(ctx, &ctx->mirror);
+    if (ctx->pools[UPSW_MIRROR_POOL] && ctx->table->wait(ctx) == UPSW_OK)
+        drop_newest(ctx, &ctx->pools[UPSW_MIRROR_POOL]);
 }
 
 void upsw_release_scratch(upsw_context *ctx)
 {
-    while (ctx->scratch)
-        drop_newest(ctx, &ctx->scratch);
-    while (ctx->chain)
-        drop_newest(ctx, &ctx->chain);
-    while (ctx->mirror)
-        drop_newest(ctx, &ctx->mirror);
+    for (int kind = 0; kind < UPSW_POOL_COUNT; kind++)
+        while (ctx->pools[kind])
+            drop_newest(ctx, &ctx->pools[kind]);
 }

@@ -1,13 +1,8 @@
 /* Segments: checking a description of them, and reading offsets and rows as one thing. */
 #pragma once
 
-#include "context.h"
-
-#ifdef __CUDACC__
-#define UPSW_HOST_DEVICE __host__ __device__
-#else
-#define UPSW_HOST_DEVICE
-#endif
+#include "arena.h"
+#include "search.h"
 
 /* Segments given by offsets or by a row length. */
 typedef struct {
@@ -44,13 +39,7 @@ UPSW_HOST_DEVICE static inline size_t upsw_first_segment_from(upsw_offsets table
         low = (position + table.row_length - 1) / table.row_length;
         return low < high ? low : high;
     }
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (upsw_offset_at(table, middle) < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    UPSW_BISECT(low, high, middle, upsw_offset_at(table, middle) < position)
     return low;
 }
 

@@ -3,6 +3,12 @@
 
 #include "half.h"
 
+#ifdef __CUDACC__
+#define UPSW_HOST_DEVICE __host__ __device__
+#else
+#define UPSW_HOST_DEVICE
+#endif
+
 /* X(enumerator, name, C type, member of upsw_scalar, enumerator of the 64-bit type of its kind) */
 #define UPSW_FOR_EACH_C_TYPE(X)                                                                    \
     X(UPSW_I8, i8, int8_t, i64, UPSW_I64)                                                          \

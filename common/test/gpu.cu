@@ -138,21 +138,29 @@ static void free_stream(void *stream)
     require(cudaStreamDestroy((cudaStream_t)stream));
 }
 
+static void *borrow(size_t bytes, void *stream)
+{
+    void *memory;
+    require(cudaMallocAsync(&memory, bytes, (cudaStream_t)stream));
+    require(cudaMemsetAsync(memory, 0xff, bytes, (cudaStream_t)stream));
+    return memory;
+}
+
+static void give_back(void *memory, void *stream)
+{
+    require(cudaFreeAsync(memory, (cudaStream_t)stream));
+}
+
 static void keep_busy(void *stream)
 {
     for (int sweep = 0; sweep < 50; sweep++)
         sweep_l2((cudaStream_t)stream);
 }
 
-// A global capture would forbid other threads to wait or allocate. The emulator has one mode.
+// The strictest mode: it forbids every thread to wait or allocate, unless that thread opts out.
 static void begin_capture(upsw_context *ctx)
 {
-#if UPSW_EMULATED
-    const auto mode = cudaStreamCaptureModeGlobal;
-#else
-    const auto mode = cudaStreamCaptureModeThreadLocal;
-#endif
-    require(cudaStreamBeginCapture(stream_of(ctx), mode));
+    require(cudaStreamBeginCapture(stream_of(ctx), cudaStreamCaptureModeGlobal));
 }
 
 static void *end_capture(upsw_context *ctx)
@@ -175,6 +183,6 @@ static void free_graph(void *graph)
     require(cudaGraphExecDestroy((cudaGraphExec_t)graph));
 }
 
-const gpu_tools gpu = {facts,       start_timer, stop_timer,  same_bytes, first_misfit,
-                       fill,        new_stream,  free_stream, keep_busy,  begin_capture,
-                       end_capture, replay,      free_graph};
+const gpu_tools gpu = {facts,     start_timer,   stop_timer,  same_bytes, first_misfit,
+                       fill,      new_stream,    free_stream, borrow,     give_back,
+                       keep_busy, begin_capture, end_capture, replay,     free_graph};

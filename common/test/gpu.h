@@ -32,6 +32,10 @@ typedef struct {
     void *(*new_stream)(void);
     void (*free_stream)(void *stream);
 
+    /* Stream-ordered memory, which arrives with every bit set. */
+    void *(*borrow)(size_t bytes, void *stream);
+    void (*give_back)(void *memory, void *stream);
+
     /* Queues some milliseconds of kernels that crowd the card. */
     void (*keep_busy)(void *stream);
 

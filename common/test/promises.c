@@ -110,6 +110,16 @@ void promise_no_second_allocation(test *t, trial *each)
     CHECK(t, t->budget.allocations == allocations);
 }
 
+void promise_own_scratch(test *t, trial *each)
+{
+    const upsw_array mine = fill_random(test_host(t, 4096, UPSW_U8), 1);
+    upsw_array scratch = mine;
+    CHECK_OK(t, upsw_scratch(t->ctx, mine.count, &scratch.data));
+    CHECK_OK(t, upsw_copy(t->ctx, mine, scratch));
+    trial_run(t, each);
+    CHECK_SAME(t, scratch, mine);
+}
+
 static void *use_new_stream(test *t)
 {
     void *stream = t->backend == UPSW_CUDA ? gpu.new_stream() : NULL;
@@ -191,12 +201,46 @@ void promise_graph(test *t, trial *each)
 
         /* Both kinds of scratch outgrow all that the context holds, and are used. */
         size_t held = t->budget.bytes, capacity = 0;
-        CHECK_OK(t, upsw_scratch(t->ctx, held, &memory));
+        CHECK_OK(t, upsw_reserve(t->ctx, UPSW_ARENA_POOL, held, &memory));
         CHECK_OK(t, upsw_chain_memory(t->ctx, held, &memory, &capacity));
         CHECK(t, t->budget.bytes > 3 * held);
         trial_load(each);
         trial_run(t, each);
     }
+    gpu.free_graph(captured);
+    leave_stream(t, stream);
+}
+
+/* These two count the loans that are out. */
+static void *borrow(void *loans, size_t bytes, void *stream)
+{
+    ++*(int *)loans;
+    return gpu.borrow(bytes, stream);
+}
+
+static void give_back(void *loans, void *memory, void *stream)
+{
+    --*(int *)loans;
+    gpu.give_back(memory, stream);
+}
+
+/* The very first call is captured. */
+void promise_lender(test *t, trial *each)
+{
+    static int loans;
+    upsw_options options = upsw_default_options();
+    options.lender = (upsw_lender){borrow, give_back, &loans};
+    test_reopen(t, options);
+    trial_place(t, each);
+    void *stream = use_new_stream(t);
+    gpu.begin_capture(t->ctx);
+    CHECK_OK(t, each->call->run(&each->given));
+    void *captured = gpu.end_capture(t->ctx);
+    gpu.replay(t->ctx, captured);
+    trial_check(t, each);
+    trial_change_data(each, 1);
+    trial_run(t, each);
+    CHECK(t, loans == 0 && !t->ctx->pools[UPSW_ARENA_POOL] && !t->ctx->pools[UPSW_CHAIN_POOL]);
     gpu.free_graph(captured);
     leave_stream(t, stream);
 }

@@ -8,7 +8,8 @@
 
 typedef void promise(test *t, trial *each);
 promise promise_same_bits, promise_refusals, promise_failed_scratch, promise_no_second_allocation,
-    promise_threads, promise_fork, promise_graph, promise_stream_change, promise_busy_stream;
+    promise_threads, promise_fork, promise_graph, promise_stream_change, promise_busy_stream,
+    promise_own_scratch, promise_lender;
 
 typedef struct {
     promise *promise;
@@ -27,6 +28,8 @@ void try_promise(test *t);
     PROMISE_CASE("bad arrays are refused, with the data untouched", promise_refusals, 0, calls),   \
     PROMISE_CASE("failed scratch spoils no data or context", promise_failed_scratch, 0, calls),    \
     PROMISE_CASE("a second call allocates nothing", promise_no_second_allocation, 0, calls),       \
+    PROMISE_CASE("a call leaves upsw_scratch alone", promise_own_scratch, 0, calls),               \
+    PROMISE_CASE("with a lender, a context keeps nothing", promise_lender, ONLY_CUDA, calls),      \
     PROMISE_CASE("contexts work on several threads at once", promise_threads, 0, calls),           \
     PROMISE_CASE("a forked child can make calls", promise_fork, ONLY_CPU, calls),                  \
     PROMISE_CASE("a graph replays on new data, as scratch grows", promise_graph, ONLY_CUDA, calls),\

@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-extern const test_case context_cases[], harness_cases[], device_cases[];
+extern const test_case context_cases[], harness_cases[], device_cases[], caller_cases[];
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #include "common/test/gpu.h"
 
 #include <math.h>
+#include <stddef.h>
 #include <string.h>
 
 static void release_nothing(void *user, void *memory) {}
@@ -25,6 +26,15 @@ static void bad_options(test *t)
     CHECK_STATUS(t, upsw_create(NULL, UPSW_CPU), UPSW_INVALID_ARGUMENT);
     CHECK_STATUS(t, upsw_wait(NULL), UPSW_INVALID_ARGUMENT);
     upsw_destroy(NULL);
+}
+
+static void shorter_options(test *t)
+{
+    upsw_options options = upsw_default_options();
+    options.size = offsetof(upsw_options, lender);
+    memset(&options.lender, 0xa5, sizeof options.lender);
+    test_reopen(t, options);
+    CHECK(t, !t->ctx->lender.borrow);
 }
 
 static void only_auto_falls_back(test *t)
@@ -104,6 +114,15 @@ static void scratch_is_kept(test *t)
     CHECK_OK(t, upsw_scratch(t->ctx, 2 << 20, &second));
     test_reopen(t, upsw_default_options());
     CHECK(t, t->budget.bytes == 0);
+}
+
+static void scratch_grows_by_half(test *t)
+{
+    void *memory;
+    test_use_budget(t);
+    for (size_t bytes = 1 << 20; bytes <= 2 << 20; bytes += 4096)
+        CHECK_OK(t, upsw_scratch(t->ctx, bytes, &memory));
+    CHECK(t, t->budget.allocations == 3);
 }
 
 static void mirror_is_kept(test *t)
@@ -191,11 +210,13 @@ static void halves(test *t)
 
 const test_case context_cases[] = {
     {"bad options are refused", bad_options, ONLY_CPU},
+    {"options of an older, shorter struct get defaults", shorter_options},
     {"only UPSW_AUTO falls back to the CPU, and says why", only_auto_falls_back, ONLY_CPU},
     {"copies go up, across and down", copies},
     {"large pageable copies go through pinned slots", staged_copies, ONLY_CUDA},
     {"an impossible allocation leaves the context usable", impossible_allocations},
     {"scratch is kept, grown and given back", scratch_is_kept},
+    {"rising sizes seldom allocate", scratch_grows_by_half},
     {"a host array's mirror is kept apart from scratch", mirror_is_kept},
     {"scratch that a graph has captured stays", captured_scratch_stays, ONLY_CUDA},
     {"scalars convert exactly or not at all", scalars, ONLY_CPU},

@@ -5,7 +5,7 @@
 static int run_tests(const arguments *args)
 {
     static const test_case *const tables[] = {context_cases, harness_cases, IF_CUDA(device_cases),
-                                              NULL};
+                                              IF_CUDA(caller_cases), NULL};
     test_tally tally = {0};
     run_cases(args, (const test_case *const[]){io_text_cases, io_npy_cases, io_file_cases, NULL},
               &tally);

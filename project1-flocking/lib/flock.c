@@ -13,8 +13,6 @@ static const size_t most_boids = (size_t)1 << 31; /* ids and places are 32 bits 
 
 static upsw_status check_model(upsw_context *ctx, const upsw_flock_model *model)
 {
-    if (!model || model->size != sizeof *model)
-        return UPSW_REFUSE(ctx, "model must start from upsw_default_flock_model()");
     if ((unsigned)model->boundary > UPSW_PERIODIC)
         return UPSW_REFUSE(ctx, "%d is not a upsw_boundary", (int)model->boundary);
 
@@ -69,11 +67,12 @@ static upsw_status check_boids(const upsw_flock *flock, const boid *state)
     return UPSW_OK;
 }
 
-/* Whether the backend can use the array where it is. Asking must not replace the last error. */
+/* Whether the backend can write the array where it is. If that fails, so will the copy to it. */
 static bool in_reach(upsw_context *ctx, upsw_array array)
 {
-    upsw_context asking = *ctx;
-    return upsw_check_array(&asking, "array", array) == UPSW_OK;
+    upsw_location location;
+    return ctx->table->locate(ctx, array.data, &location) == UPSW_OK &&
+           location.kind != UPSW_PAGEABLE && location.kind != UPSW_OTHER_CARD;
 }
 
 upsw_status upsw_flock_scan_cells(const upsw_flock *flock)
@@ -138,14 +137,17 @@ upsw_status upsw_flock_create(upsw_context *ctx, upsw_flock **flock, const upsw_
     UPSW_TRY(upsw_check_context(ctx));
     if (!flock)
         return UPSW_REFUSE(ctx, "flock is NULL");
-    UPSW_TRY(check_model(ctx, model));
+    upsw_flock_model whole = upsw_default_flock_model();
+    if (!upsw_read_sized(&whole, model))
+        return UPSW_REFUSE(ctx, "model must start from upsw_default_flock_model()");
+    UPSW_TRY(check_model(ctx, &whole));
     if (count > most_boids)
         return UPSW_REFUSE(ctx, "a flock has at most %zu boids, not %zu", most_boids, count);
 
     upsw_flock *made = malloc(sizeof *made);
     if (!made)
         return upsw_fail(ctx, UPSW_OUT_OF_MEMORY, "no memory for a flock");
-    *made = (upsw_flock){ctx, *model, upsw_flock_grid(model, count, 1, MOST_SLICES), count};
+    *made = (upsw_flock){ctx, whole, upsw_flock_grid(&whole, count, 1, MOST_SLICES), count};
     upsw_status status = allocate_arrays(made);
     if (status == UPSW_OK)
         status = scatter_boids(made, seed);
@@ -193,7 +195,11 @@ upsw_status upsw_flock_set_state(upsw_flock *flock, upsw_array state)
     UPSW_TRY(check_boid_array(flock, "state", state, UPSW_F32, UPSW_BOID_FLOATS));
     if (flock->count == 0)
         return UPSW_OK;
-    bool needs_staging = !in_reach(flock->ctx, state);
+    upsw_location location;
+    UPSW_TRY(flock->ctx->table->locate(flock->ctx, state.data, &location));
+    const bool needs_staging = location.kind == UPSW_PAGEABLE;
+    if (!needs_staging)
+        UPSW_TRY(upsw_check_array(flock->ctx, "state", state));
     if (needs_staging || flock->ctx->backend == UPSW_CPU)
         UPSW_TRY(check_boids(flock, state.data));
     if (needs_staging) {

@@ -22,8 +22,8 @@ struct packed_boids {
     }
     __device__ boid at(size_t place) const
     {
-        const float4 front = __ldg(fronts + place);
-        const float2 back = __ldg(backs + place);
+        const float4 front = fronts[place];
+        const float2 back = backs[place];
         return {{front.x, front.y, front.z}, {front.w, back.x, back.y}};
     }
     __device__ void store(uint32_t place, vector3 position, vector3 velocity, uint32_t id) const

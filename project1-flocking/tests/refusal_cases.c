@@ -1,6 +1,7 @@
 /* Bad arguments and bad states: each gets a sentence, and changes nothing. */
 #include "cases.h"
 
+#include <stddef.h>
 #include <string.h>
 
 enum { COUNT = 300 };
@@ -38,6 +39,34 @@ static void bad_models(test *t)
     check_refusal(t, upsw_flock_create(t->ctx, NULL, &good, COUNT, 0), "flock is NULL");
     check_refusal(t, upsw_flock_create(t->ctx, &flock, &good, SIZE_MAX, 0), "at most");
     CHECK_STATUS(t, upsw_flock_create(NULL, &flock, &good, COUNT, 0), UPSW_INVALID_ARGUMENT);
+}
+
+static void shorter_model(test *t)
+{
+    upsw_flock_model model = model_in_box(200, UPSW_PERIODIC + 1);
+    model.size = offsetof(upsw_flock_model, boundary);
+    upsw_flock *flock;
+    CHECK_OK(t, upsw_flock_create(t->ctx, &flock, &model, COUNT, 0));
+    upsw_flock_destroy(flock);
+}
+
+static void state_on_another_card(test *t)
+{
+    upsw_context *other;
+    upsw_array state;
+    upsw_options options = upsw_default_options();
+    options.backend = UPSW_CUDA;
+    options.device = 1;
+    if (upsw_create_with(&other, &options) == UPSW_NO_DEVICE) {
+        strcpy(t->skipped, " (it needs two cards)");
+        return;
+    }
+    simulation sim = open_simulation(t->ctx, upsw_default_flock_model(), COUNT, 0);
+    CHECK_OK(t, upsw_alloc(other, &state, COUNT * UPSW_BOID_FLOATS, UPSW_F32));
+    check_refusal(t, upsw_flock_set_state(sim.work.flock, state), "device 1");
+    upsw_free(other, state);
+    upsw_destroy(other);
+    close_simulation(&sim);
 }
 
 static void bad_arrays(test *t)
@@ -111,6 +140,8 @@ static void lone_bad_boid(test *t)
 
 const test_case refusal_cases[] = {
     {"bad models are refused", bad_models},
+    {"a model of an older, shorter struct gets defaults", shorter_model},
+    {"a state on another card is refused", state_on_another_card, ONLY_CUDA},
     {"bad arrays are refused, with the data untouched", bad_arrays},
     {"a bad boid is named, and the flock stays as it was", bad_boids},
     {"a lone bad boid is found, even the first or the last", lone_bad_boid},

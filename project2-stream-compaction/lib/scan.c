@@ -24,7 +24,9 @@ static upsw_status scan(upsw_context *ctx, const upsw_scalar *initial, upsw_arra
 
     scan_job job = {in, out, op, exclusive ? SCAN_EXCLUSIVE : SCAN_INCLUSIVE};
     UPSW_TRY(upsw_check_initial(ctx, initial, op, flags, out.type, &job.initial));
-    return out.count ? UPSW_DISPATCH(upsw_scan, ctx, &job) : UPSW_OK;
+    if (out.count == 0)
+        return UPSW_OK;
+    UPSW_RETURN_CALL(upsw_scan, ctx, &job);
 }
 
 upsw_status upsw_scan(upsw_context *ctx, upsw_array in, upsw_array out, upsw_op op, unsigned flags)
@@ -44,5 +46,5 @@ upsw_status upsw_reduce(upsw_context *ctx, upsw_array in, upsw_array out, upsw_o
     UPSW_TRY(upsw_check_count(ctx, "out", out, 1));
     UPSW_TRY(upsw_check_apart(ctx, "in and out", in, out));
     scan_job job = {in, out, op, SCAN_TOTAL_ONLY, upsw_identity(op, out.type)};
-    return UPSW_DISPATCH(upsw_reduce, ctx, &job);
+    UPSW_RETURN_CALL(upsw_reduce, ctx, &job);
 }

@@ -75,8 +75,10 @@ static uint64_t flip_for(upsw_op op, upsw_type type)
     return op == UPSW_MIN || op == UPSW_MAX ? upsw_bits_of(upsw_identity(op, type), type) : 0;
 }
 
-upsw_status upsw_scan_cpu(upsw_context *ctx, const scan_job *job)
+upsw_status upsw_scan_cpu(upsw_context *ctx, upsw_arena arena, const scan_job *job)
 {
+    if (upsw_is_planning(ctx))
+        return UPSW_OK;
     static void (*const scans[UPSW_C_TYPE_COUNT])(upsw_context *, const scan_plan *) = {
         [UPSW_I8] = scan_u8,   [UPSW_U8] = scan_u8,   [UPSW_I16] = scan_u16, [UPSW_U16] = scan_u16,
         [UPSW_I32] = scan_u32, [UPSW_U32] = scan_u32, [UPSW_I64] = scan_u64, [UPSW_U64] = scan_u64,

@@ -19,7 +19,7 @@ static upsw_status run(upsw_context *ctx, const scan_job *job, Op op)
     return scan(ctx, arguments, op);
 }
 
-upsw_status upsw_scan_cuda(upsw_context *ctx, const scan_job *job)
+upsw_status upsw_scan_cuda(upsw_context *ctx, upsw_arena arena, const scan_job *job)
 {
     return with_operator(job->in.type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         return run<decltype(in), decltype(out)>(ctx, job, op);

@@ -1,7 +1,7 @@
 /* A checked scan or reduction, as both backends take it. */
 #pragma once
 
-#include "common/lib/context.h"
+#include "common/lib/arena.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,12 +17,12 @@ typedef struct {
     upsw_scalar initial; /* of out's kind; it comes before in[0] */
 } scan_job;
 
-upsw_status upsw_scan_cpu(upsw_context *ctx, const scan_job *job);
-upsw_status upsw_scan_cuda(upsw_context *ctx, const scan_job *job);
+upsw_status upsw_scan_cpu(upsw_context *ctx, upsw_arena arena, const scan_job *job);
+upsw_status upsw_scan_cuda(upsw_context *ctx, upsw_arena arena, const scan_job *job);
 
 /* For SCAN_TOTAL_ONLY, which on the CPU is the first half of a scan. */
 #define upsw_reduce_cpu upsw_scan_cpu
-upsw_status upsw_reduce_cuda(upsw_context *ctx, const scan_job *job);
+upsw_status upsw_reduce_cuda(upsw_context *ctx, upsw_arena arena, const scan_job *job);
 
 #ifdef __cplusplus
 }

@@ -99,7 +99,7 @@ static upsw_status run(upsw_context *ctx, const select_job *job)
 {
     if (job->in.count == 0)
         return upsw_zero(ctx, job->kept, job->kept ? sizeof *job->kept : 0);
-    return UPSW_DISPATCH(upsw_select, ctx, job);
+    UPSW_RETURN_CALL(upsw_select, ctx, job);
 }
 
 upsw_status upsw_select(upsw_context *ctx, upsw_rule rule, upsw_array in, upsw_array out,

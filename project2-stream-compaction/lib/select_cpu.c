@@ -100,8 +100,10 @@ static upsw_total add_counts(const void *job, upsw_total earlier, upsw_total lat
     return (upsw_total){.count = earlier.count + later.count};
 }
 
-upsw_status upsw_select_cpu(upsw_context *ctx, const select_job *job)
+upsw_status upsw_select_cpu(upsw_context *ctx, upsw_arena arena, const select_job *job)
 {
+    if (upsw_is_planning(ctx))
+        return UPSW_OK;
     upsw_type type = job->in.type;
     bool floats = upsw_is_float(type);
     select_plan plan = {

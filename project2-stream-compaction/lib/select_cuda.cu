@@ -165,7 +165,7 @@ __global__ static void reverse_others(T *items, size_t count, const uint64_t *ke
 }
 
 template <class T, class Rule>
-static upsw_status run(upsw_context *ctx, const select_job *job, Rule rule)
+static upsw_status run(upsw_context *ctx, upsw_arena arena, const select_job *job, Rule rule)
 {
     const size_t prefetch_bytes = 4 << 20; // twice the scan's, as less output competes for L2
     tiling cut = cut_into_tiles(ctx, (const T *)job->in.data, job->in.count,
@@ -180,7 +180,7 @@ static upsw_status run(upsw_context *ctx, const select_job *job, Rule rule)
     chain.overwrites_input = job->in.data == job->out.data;
     select_job pass = *job;
     if (job->partitions)
-        UPSW_TRY(scratch(ctx, 1, &pass.kept));
+        pass.kept = take<uint64_t>(arena, 1);
     UPSW_TRY(launch(ctx, {cut.tile_count, cut.threads, shared_bytes, true}, select_tiles<T, Rule>,
                     pass, index_size, rule, cut, chain));
     const size_t swappers = job->partitions ? pieces_of(job->in.count, 2 * swaps_per_thread) : 0;
@@ -189,20 +189,21 @@ static upsw_status run(upsw_context *ctx, const select_job *job, Rule rule)
 }
 
 template <class T>
-static upsw_status select_as(upsw_context *ctx, const select_job *job)
+static upsw_status select_as(upsw_context *ctx, upsw_arena arena, const select_job *job)
 {
     upsw_type type = job->in.type;
     bool real = upsw_is_float(type);
     if (job->rule == UPSW_KEEP_MASKED)
-        return run<T>(ctx, job, masked<T>{job->mask});
+        return run<T>(ctx, arena, job, masked<T>{job->mask});
     if (job->rule == UPSW_KEEP_UNIQUE)
-        return run<T>(ctx, job,
+        return run<T>(ctx, arena, job,
                       first_of_run<T>{T(real ? upsw_bits_of(upsw_highest(type), type) : 0)});
-    return run<T>(ctx, job, in_range<T>{T(job->low), T(job->span), T(real ? T(~T(0)) >> 1 : 0)});
+    return run<T>(ctx, arena, job,
+                  in_range<T>{T(job->low), T(job->span), T(real ? T(~T(0)) >> 1 : 0)});
 }
 
-upsw_status upsw_select_cuda(upsw_context *ctx, const select_job *job)
+upsw_status upsw_select_cuda(upsw_context *ctx, upsw_arena arena, const select_job *job)
 {
     return with_width(upsw_type_size(job->in.type),
-                      [&](auto item) { return select_as<decltype(item)>(ctx, job); });
+                      [&](auto item) { return select_as<decltype(item)>(ctx, arena, job); });
 }

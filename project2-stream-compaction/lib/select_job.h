@@ -2,7 +2,7 @@
  * width matters, and whether they are floats. */
 #pragma once
 
-#include "common/lib/context.h"
+#include "common/lib/arena.h"
 
 #include <upsweep/select.h>
 
@@ -37,8 +37,8 @@ typedef struct {
     const char *complaint;            /* for *ctx->bad_data, if an index is out of range */
 } gather_job;
 
-upsw_status upsw_select_cpu(upsw_context *ctx, const select_job *job);
-upsw_status upsw_select_cuda(upsw_context *ctx, const select_job *job);
+upsw_status upsw_select_cpu(upsw_context *ctx, upsw_arena arena, const select_job *job);
+upsw_status upsw_select_cuda(upsw_context *ctx, upsw_arena arena, const select_job *job);
 upsw_status upsw_gather_cpu(upsw_context *ctx, const gather_job *job);
 upsw_status upsw_gather_cuda(upsw_context *ctx, const gather_job *job);
 

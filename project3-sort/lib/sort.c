@@ -110,7 +110,9 @@ static upsw_status sort(upsw_context *ctx, sort_call call)
         .segments = table,
         .top = call.top ? *call.top : 0,
     };
-    return job.top ? UPSW_DISPATCH(upsw_top, ctx, &job) : UPSW_DISPATCH(upsw_sort, ctx, &job);
+    if (job.top)
+        UPSW_RETURN_CALL(upsw_top, ctx, &job);
+    UPSW_RETURN_CALL(upsw_sort, ctx, &job);
 }
 
 upsw_status upsw_sort(upsw_context *ctx, upsw_array in, upsw_array out, unsigned flags)
@@ -217,5 +219,7 @@ upsw_status upsw_merge(upsw_context *ctx, upsw_array first, upsw_array second, u
         .second_count = second.count,
         .out = out.data,
     };
-    return out.count ? UPSW_DISPATCH(upsw_merge, ctx, &job) : UPSW_OK;
+    if (out.count == 0)
+        return UPSW_OK;
+    UPSW_RETURN_CALL(upsw_merge, ctx, &job);
 }

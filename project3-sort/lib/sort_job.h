@@ -1,7 +1,8 @@
 /* A checked sort or merge, as both backends take it. Every sorting call is one of these jobs. */
 #pragma once
 
-#include "key_order.h"
+#include "common/lib/key_order.h"
+#include "common/lib/segments.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,16 +30,15 @@ typedef struct {
     void *out;
 } merge_job;
 
-upsw_status upsw_sort_cpu(upsw_context *ctx, const sort_job *job);
-upsw_status upsw_sort_cuda(upsw_context *ctx, const sort_job *job);
-size_t upsw_sort_cuda_scratch(upsw_context *ctx, const sort_job *job); /* in bytes */
+upsw_status upsw_sort_cpu(upsw_context *ctx, upsw_arena arena, const sort_job *job);
+upsw_status upsw_sort_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);
 
 /* Either backend's sort takes a job with a `top`. The GPU has a short cut for some. */
 #define upsw_top_cpu upsw_sort_cpu
-upsw_status upsw_top_cuda(upsw_context *ctx, const sort_job *job);
+upsw_status upsw_top_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);
 
-upsw_status upsw_merge_cpu(upsw_context *ctx, const merge_job *job);
-upsw_status upsw_merge_cuda(upsw_context *ctx, const merge_job *job);
+upsw_status upsw_merge_cpu(upsw_context *ctx, upsw_arena arena, const merge_job *job);
+upsw_status upsw_merge_cuda(upsw_context *ctx, upsw_arena arena, const merge_job *job);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "lib/key_order.h"
+#include "common/lib/key_order.h"
 
 typedef struct {
     void *from, *to;

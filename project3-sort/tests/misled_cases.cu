@@ -1,6 +1,6 @@
 // Keys that are built to mislead the GPU sort's samples. No others reach sort_leftovers.
 #include "cases.h"
-#include "lib/sort_count.cuh"
+#include "lib/gpu/split/count.cuh"
 
 using namespace upsw;
 

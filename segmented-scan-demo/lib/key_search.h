@@ -34,14 +34,8 @@ UPSW_HOST_DEVICE static inline uint64_t key_bits(const key_search *search, size_
 UPSW_HOST_DEVICE static inline size_t keys_below(const key_search *search, uint64_t value,
                                                  size_t low, size_t high)
 {
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        uint64_t bits = key_bits(search, middle);
-        if (bits < value || bits > search->highest_key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    UPSW_BISECT(low, high, middle,
+                key_bits(search, middle) < value || key_bits(search, middle) > search->highest_key)
     return low;
 }
 

@@ -27,7 +27,7 @@ static upsw_status run(upsw_context *ctx, const segmented_job *job)
     if (job->count && job->in.count == 0)
         return upsw_zero(ctx, job->count, sizeof *job->count);
     if (job->out.count > 0)
-        return UPSW_DISPATCH(upsw_segmented, ctx, job);
+        UPSW_RETURN_CALL(upsw_segmented, ctx, job);
     if (job->segments.kind != UPSW_BY_OFFSETS)
         return UPSW_OK;
     return upsw_inspect_offsets(ctx, upsw_offsets_of(job->segments, job->in.count));

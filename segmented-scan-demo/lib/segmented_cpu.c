@@ -156,8 +156,10 @@ static void write_halves(const upsw_chunk *chunk, const uint8_t *heads, size_t h
         write_totals_uint16_t(plan, chunk->first, chunk->first + chunk->count, halves);
 }
 
-upsw_status upsw_segmented_cpu(upsw_context *ctx, const segmented_job *job)
+upsw_status upsw_segmented_cpu(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
+    if (upsw_is_planning(ctx))
+        return UPSW_OK;
     const upsw_type type = upsw_combined_as(job->out.type);
     /* Adding 0.0 would turn -0.0 into 0.0; adding -0.0 changes nothing. */
     bool float_sum = job->op == UPSW_SUM && upsw_is_float(type);

@@ -97,7 +97,7 @@ static segment_source source_of(upsw_context *ctx, upsw_segments segments, size_
 }
 
 template <class In, class Out, class Op>
-static upsw_status run(upsw_context *ctx, const segmented_job *job, Op op)
+static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job *job, Op op)
 {
     segment_source source = source_of(ctx, job->segments, job->in.count);
     const bool totals = job->kind == SEGMENTED_TOTALS;
@@ -119,7 +119,7 @@ static upsw_status run(upsw_context *ctx, const segmented_job *job, Op op)
     tile_chain chain;
     UPSW_TRY((make_chain<carry<value_for<Out>, uint64_t>>(ctx, cut.most_tiles, &chain)));
     if (source.offsets.table.offsets)
-        UPSW_TRY(share_out_offsets(ctx, &source.offsets, cut));
+        UPSW_TRY(share_out_offsets(ctx, arena, &source.offsets, cut));
     segmented_arguments<In, Out> arguments = {(const In *)job->in.data,
                                               (Out *)job->out.data,
                                               job->kind,
@@ -131,12 +131,12 @@ static upsw_status run(upsw_context *ctx, const segmented_job *job, Op op)
                   segmented_tiles<In, Out, Op>, cut, chain, op, arguments);
 }
 
-upsw_status upsw_segmented_cuda(upsw_context *ctx, const segmented_job *job)
+upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
     if (upsw_has_few_totals(ctx, job))
         return upsw_few_totals_cuda(ctx, job);
     const upsw_type in_type = job->in.data ? job->in.type : job->out.type;
     return with_operator(in_type, job->out.type, job->op, [&](auto in, auto out, auto op) {
-        return run<decltype(in), decltype(out)>(ctx, job, op);
+        return run<decltype(in), decltype(out)>(ctx, arena, job, op);
     });
 }

@@ -23,8 +23,8 @@ typedef struct {
     uint64_t *count;
 } segmented_job;
 
-upsw_status upsw_segmented_cpu(upsw_context *ctx, const segmented_job *job);
-upsw_status upsw_segmented_cuda(upsw_context *ctx, const segmented_job *job);
+upsw_status upsw_segmented_cpu(upsw_context *ctx, upsw_arena arena, const segmented_job *job);
+upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job);
 
 /* The GPU's way for small reductions by offsets or rows, and whether a job is one. */
 upsw_status upsw_few_totals_cuda(upsw_context *ctx, const segmented_job *job);

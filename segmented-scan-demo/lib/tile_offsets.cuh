@@ -104,10 +104,11 @@ static __global__ void find_borders(tile_offsets offsets, tiling cut)
         offsets.borders[tile] = offsets.table.segment_count + 1;
 }
 
-inline upsw_status share_out_offsets(upsw_context *ctx, tile_offsets *offsets, tiling cut)
+inline upsw_status share_out_offsets(upsw_context *ctx, upsw_arena &arena, tile_offsets *offsets,
+                                     tiling cut)
 {
     const int threads = 64;
-    UPSW_TRY(scratch(ctx, cut.most_tiles + 1, &offsets->borders));
+    offsets->borders = take<size_t>(arena, cut.most_tiles + 1);
     return launch(ctx, thread_for_each(cut.tile_count + 1, threads, true), find_borders, *offsets,
                   cut);
 }

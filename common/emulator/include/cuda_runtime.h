@@ -12,15 +12,23 @@ enum cudaError_t {
     cudaErrorMemoryAllocation = 2,
     cudaErrorInsufficientDriver = 35,
     cudaErrorStreamCaptureUnsupported = 900,
+    cudaErrorStreamCaptureInvalidated = 901,
+    cudaErrorStreamCaptureImplicit = 906,
     cudaErrorStreamCaptureWrongThread = 908
 };
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice };
 enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive };
+enum cudaStreamCaptureMode {
+    cudaStreamCaptureModeGlobal,
+    cudaStreamCaptureModeThreadLocal,
+    cudaStreamCaptureModeRelaxed
+};
+enum cudaGraphNodeType { cudaGraphNodeTypeMemAlloc };
 enum {
     cudaMemcpyDefault,
     cudaEventDisableTiming,
     cudaStreamNonBlocking,
-    cudaStreamCaptureModeGlobal,
+    cudaEnableDefault,
     cudaFuncAttributeMaxDynamicSharedMemorySize,
     cudaLaunchAttributeProgrammaticStreamSerialization
 };
@@ -28,7 +36,10 @@ enum {
 using cudaStream_t = struct emulated_stream *;
 using cudaGraph_t = struct emulated_graph *;
 using cudaGraphExec_t = cudaGraph_t;
-using cudaEvent_t = void *;
+using cudaGraphNode_t = struct emulated_allocation *;
+using cudaEvent_t = struct emulated_event *;
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
 
 struct cudaDeviceProp {
     char name[256];
@@ -43,6 +54,10 @@ struct cudaPointerAttributes {
     cudaMemoryType type;
     int device;
     const void *devicePointer;
+};
+struct cudaMemAllocNodeParams {
+    size_t bytesize;
+    void *dptr;
 };
 struct cudaLaunchAttribute {
     int id;
@@ -62,7 +77,8 @@ struct cudaLaunchConfig_t {
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int device);
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **function, unsigned flags);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *facts, int device);
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel);
 cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value);
 const char *cudaGetErrorString(cudaError_t error);
@@ -71,31 +87,36 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes);
 cudaError_t cudaMalloc(void **memory, size_t bytes);
 cudaError_t cudaMallocHost(void **memory, size_t bytes);
 cudaError_t cudaFree(void *memory);
+cudaError_t cudaMallocAsync(void **memory, size_t bytes, cudaStream_t stream);
+cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *memory);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind,
                             cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t stream);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
-cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamSynchronize(cudaStream_t handle);
 cudaError_t cudaDeviceSynchronize();
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = nullptr);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle = nullptr);
+cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned flags);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, int mode);
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode);
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
+cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph);
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status,
-                                     unsigned long long *id);
+                                     unsigned long long *id, cudaGraph_t *graph);
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count);
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType *type);
+cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams *taken);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *runnable, cudaGraph_t graph, unsigned flags);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 #define cudaFreeHost cudaFree
 #define cudaGraphExecDestroy cudaGraphDestroy
 
-// Work runs in the order of its calls, whatever the stream, and is not timed, so these have nothing
-// to do.
+// Nothing is timed, no error is kept, and streams last, so these have nothing to do.
 namespace emulator
 {
 template <class... Arguments>
@@ -110,7 +131,7 @@ cudaError_t launch(const cudaLaunchConfig_t &config, const void *kernel,
 #define cudaDriverGetVersion emulator::succeed
 #define cudaRuntimeGetVersion emulator::succeed
 #define cudaEventElapsedTime emulator::succeed
-#define cudaStreamWaitEvent emulator::succeed
+#define cudaStreamDestroy emulator::succeed
 
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),

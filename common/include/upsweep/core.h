@@ -86,13 +86,24 @@ typedef struct {
     void *user;
 } upsw_allocator;
 
-/* Start from upsw_default_options(). */
+/* A stream-ordered allocator, for a context that keeps no scratch. Each call that needs some
+ * borrows it, during a capture too, and gives it back before it returns. `borrow` returns backend
+ * memory that is aligned to 16 bytes and ready for use on `stream`, or NULL. The memory that
+ * `give_back` gets is in use until the work now queued on `stream` has finished. */
+typedef struct {
+    void *(*borrow)(void *user, size_t bytes, void *stream);
+    void (*give_back)(void *user, void *memory, void *stream);
+    void *user;
+} upsw_lender;
+
+/* Start from upsw_default_options(). Fields beyond `size` take their defaults. */
 typedef struct {
     size_t size; /* sizeof(upsw_options), so that later versions can add fields */
     upsw_backend backend;
     int device;               /* a CUDA device number, or -1 for the current one */
     int threads;              /* the most CPU threads, or 0 for OpenMP's default */
     upsw_allocator allocator; /* all NULL for cudaMalloc or malloc */
+    upsw_lender lender;       /* all NULL for a context that keeps its scratch */
 } upsw_options;
 
 /* A backend, a stream and scratch memory. One thread uses it at a time; contexts share nothing. */
@@ -102,7 +113,7 @@ UPSW_API upsw_status upsw_create(upsw_context **ctx, upsw_backend backend);
 UPSW_API upsw_status upsw_create_with(upsw_context **ctx, const upsw_options *options);
 
 /* Waits for the context's work and frees its scratch, which graphs captured from it use. On the GPU
- * it waits for the whole device, so no thread may be capturing a graph. */
+ * it waits for the whole device. */
 UPSW_API void upsw_destroy(upsw_context *ctx);
 
 /* UPSW_CPU or UPSW_CUDA: the one that the context took. */
@@ -112,7 +123,8 @@ UPSW_API upsw_backend upsw_backend_of(const upsw_context *ctx);
 UPSW_API const char *upsw_describe(const upsw_context *ctx);
 
 /* Queues later calls on a cudaStream_t, behind those already queued; the first stream is NULL.
- * Replace a stream here before you destroy it. The CPU backend accepts only NULL. */
+ * Replace a stream here before you destroy it. A change into or out of a capture waits on the host.
+ * A context with a lender does not order its streams. The CPU backend accepts only NULL. */
 UPSW_API upsw_status upsw_set_stream(upsw_context *ctx, void *cuda_stream);
 
 /* Waits for the queued calls. Returns UPSW_INVALID_ARGUMENT, once, if one of them met bad data,
@@ -155,7 +167,8 @@ UPSW_API upsw_scalar upsw_real(double value);
 
 static inline upsw_options upsw_default_options(void)
 {
-    upsw_options options = {sizeof(upsw_options), UPSW_AUTO, -1, 0, {NULL, NULL, NULL}};
+    upsw_options options = {sizeof(upsw_options), UPSW_AUTO,         -1, 0,
+                            {NULL, NULL, NULL},   {NULL, NULL, NULL}};
     return options;
 }
 

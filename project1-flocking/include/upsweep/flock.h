@@ -35,7 +35,7 @@ typedef struct {
 /* Start from upsw_default_flock_model(). Weights lie between -1,000 and 1,000, the box between
  * 10^-9 and 10^9, and the other numbers between 0 and 10^9. */
 typedef struct {
-    size_t size; /* sizeof(upsw_flock_model), so that later versions can add fields */
+    size_t size; /* sizeof(upsw_flock_model), or less: fields beyond it take their defaults */
     upsw_flock_rule cohesion, separation, alignment;
     float max_speed, time_step;
     float box; /* the side of the cube, which is centred on the origin */

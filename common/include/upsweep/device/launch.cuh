@@ -37,21 +37,53 @@ inline grid thread_for_each(size_t count, int block_size, bool starts_early = fa
     return {pieces_of(count, block_size), block_size, 0, starts_early};
 }
 
+// The context's stream. NULL is the legacy stream, even in a file whose default is the thread's.
+inline cudaStream_t cuda_stream_of(const upsw_context *ctx)
+{
+    return upsw_stream_of(ctx) ? (cudaStream_t)upsw_stream_of(ctx) : cudaStreamLegacy;
+}
+
+// Lets a kernel have its shared memory, and finds whether it may start early. Only the CUDA runtime
+// that a kernel is linked with knows it, and a shared libupsweep has another: so this is inline.
+static inline cudaError_t prepare_kernel(const upsw_context *ctx, const void *kernel, grid *shape)
+{
+    if (shape->shared_bytes == 0 && !shape->starts_early)
+        return cudaSuccess;
+    cudaFuncAttributes code;
+    if (cudaError_t error = cudaFuncGetAttributes(&code, kernel); error != cudaSuccess)
+        return error;
+    shape->starts_early &= code.ptxVersion >= 90; // in older code, the wait compiles to nothing
+    if (shape->shared_bytes <= (size_t)code.maxDynamicSharedSizeBytes)
+        return cudaSuccess;
+    // The limit belongs to the kernel, which other threads may be launching, so it only ever rises
+    // to the card's most.
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                (int)(upsw_card_of(ctx).shared_bytes - code.sharedSizeBytes));
+}
+
 // Queues a kernel on the context's stream. An empty grid does nothing.
 template <class... Parameters, class... Arguments>
 upsw_status launch(upsw_context *ctx, grid shape, void (*kernel)(Parameters...),
                    Arguments... arguments)
 {
-    if (shape.blocks == 0)
+    if (shape.blocks == 0 || upsw_is_planning(ctx))
         return UPSW_OK;
-    cudaLaunchConfig_t config = {dim3((unsigned)shape.blocks), dim3(shape.threads),
-                                 shape.shared_bytes, (cudaStream_t)upsw_stream_of(ctx)};
-    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
-    early.val.programmaticStreamSerializationAllowed = 1;
-    config.attrs = &early;
-    config.numAttrs = shape.starts_early && upsw_card_of(ctx).capability >= 90;
-    UPSW_TRY(upsw_before_launch(ctx, (const void *)kernel, shape.shared_bytes));
-    return upsw_after_launch(ctx, cudaLaunchKernelEx(&config, kernel, arguments...));
+    UPSW_TRY(upsw_before_launch(ctx, nullptr, 0));
+    cudaError_t error = prepare_kernel(ctx, (const void *)kernel, &shape);
+    if (error == cudaSuccess) {
+        cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+        early.val.programmaticStreamSerializationAllowed = 1;
+        const cudaLaunchConfig_t config = {dim3((unsigned)shape.blocks),
+                                           dim3(shape.threads),
+                                           shape.shared_bytes,
+                                           cuda_stream_of(ctx),
+                                           &early,
+                                           shape.starts_early};
+        error = cudaLaunchKernelEx(&config, kernel, arguments...);
+    }
+    if (error != cudaSuccess)
+        cudaGetLastError(); // the status reports it
+    return upsw_after_launch(ctx, error);
 }
 
 // The context's scratch, as `count` items.

@@ -9,6 +9,8 @@ namespace upsw
 
 // From sm_90 on, a kernel can be launched while the one before it still runs, which hides the gap
 // between them. It calls this before it touches memory, and so lets the next one start early too.
+// It must not read an earlier kernel's output through __ldg or a const __restrict__ pointer: such a
+// load may be moved above the wait.
 __device__ inline void wait_for_earlier_kernels()
 {
 #if __CUDA_ARCH__ >= 900

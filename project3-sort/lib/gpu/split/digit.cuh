@@ -1,7 +1,7 @@
 // Giving keys their digits, by any of the three kinds of rule.
 #pragma once
 
-#include "sort_lists.cuh"
+#include "lib/gpu/lists.cuh"
 
 namespace upsw
 {

@@ -4,9 +4,9 @@
 // 64-bit word for each item, whose low bits are its index, and is then gathered in that order.
 #pragma once
 
-#include "sort_on_chip.cuh"
-#include "sort_positions.cuh"
-#include "sort_segments.cuh"
+#include "on_chip.cuh"
+#include "positions.cuh"
+#include "segments.cuh"
 
 namespace upsw
 {
@@ -32,11 +32,11 @@ struct piece_sorter {
     __device__ Word *stage() const { return room; }
     __device__ uint32_t *counts() const { return (uint32_t *)(stage() + capacity()); }
     __device__ uint16_t *order() const { return (uint16_t *)counts(); }
-    __device__ const Key *keys() const { return arrays.keys.at<Key>((place)own.from) + own.start; }
+    __device__ const Key *keys() const { return arrays.keys.at<Key>((side)own.from) + own.start; }
 
     __device__ void prefetch_next() const
     {
-        prefetch_piece(arrays.keys.at<Key>((place)next.from), sizeof(Key), next);
+        prefetch_piece(arrays.keys.at<Key>((side)next.from), sizeof(Key), next);
     }
 
     // Loads the threads' ranks, finds their range, and clears the counts.
@@ -159,7 +159,7 @@ struct piece_sorter {
         if (find_bin_starts(words, own.count, bin_of, counts()))
             return false;
         drop_into_bins(words, own.count, bin_of, counts(), stage());
-        prefetch_piece(arrays.values.at<char>((place)own.from), arrays.value_size, own);
+        prefetch_piece(arrays.values.at<char>((side)own.from), arrays.value_size, own);
         settle(words, stage(), own.count, (uint64_t *)counts());
         if (8 * (int)sizeof(Rank) - map.shift > rank_bits && any_in_doubt(words))
             return false;
@@ -173,7 +173,7 @@ struct piece_sorter {
     __device__ void sort_by_radix(linear_map<Rank> map) const
     {
         Rank *offsets = (Rank *)stage();
-        const ranking<true> ranks = {(uint32_t *)(order() + capacity())};
+        const placer<true> placing = {(uint32_t *)(order() + capacity())};
         const int bytes = map.low == map.high ? 0 : sizeof(Rank) - map.shift / 8;
 #pragma unroll 6
         for (uint32_t item = threadIdx.x; item < own.count; item += blockDim.x) {
@@ -191,7 +191,7 @@ struct piece_sorter {
                 __syncthreads();
             }
             const uint8_t *digits = (uint8_t *)offsets + (pass < bytes ? pass : pass - bytes);
-            radix_pass(order(), own.count, ranks,
+            radix_pass(order(), own.count, placing,
                        [&](uint32_t item) { return digits[item * sizeof(Rank)]; });
         }
     }
@@ -200,7 +200,7 @@ struct piece_sorter {
     template <class T>
     __device__ void gather(const array_copies &copies) const
     {
-        const T *from = copies.at<T>((place)own.from);
+        const T *from = copies.at<T>((side)own.from);
         T *staged = (T *)stage(), *out = copies.at<T>(in_output) + own.start;
         if (from) {
             rank_for<T> items[finish_rows];

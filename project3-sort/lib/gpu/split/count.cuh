@@ -2,7 +2,7 @@
 // what becomes of each bin.
 #pragma once
 
-#include "sort_sample.cuh"
+#include "sample.cuh"
 
 namespace upsw
 {
@@ -28,18 +28,18 @@ __device__ uint32_t bucket_of_tile(const bucket<Rank> *buckets, uint32_t count, 
     return low;
 }
 
-// Adds up one bin over the runs that share a bucket. If stable, each run's count becomes the sum
-// before it.
+// Adds up one bin over the stripes that share a bucket. If stable, each stripe's count becomes the
+// sum before it.
 template <bool stable, class Rank>
-__device__ uint64_t add_up_runs(const work_lists<Rank> &lists, uint32_t first, uint32_t last,
-                                int bin)
+__device__ uint64_t add_up_stripes(const work_lists<Rank> &lists, uint32_t first, uint32_t last,
+                                   int bin)
 {
     constexpr int at_once = 32; // loads in flight: the whole card waits for this
-    uint64_t total = lists.run_row(first, true)[bin];
+    uint64_t total = lists.stripe_row(first, true)[bin];
 #pragma unroll 1
-    for (uint32_t run = first + 1; run <= last; run += at_once) {
-        uint64_t *column = lists.run_row(run, false) + bin;
-        const int left = last - run, stride = 2 * most_bins;
+    for (uint32_t stripe = first + 1; stripe <= last; stripe += at_once) {
+        uint64_t *column = lists.stripe_row(stripe, false) + bin;
+        const int left = last - stripe, stride = 2 * most_bins;
         uint32_t counts[at_once];
 #pragma unroll
         for (int k = 0; k < at_once; k++)
@@ -58,7 +58,7 @@ __device__ uint64_t add_up_runs(const work_lists<Rank> &lists, uint32_t first, u
 // 8 ... bins that fits. A bin that must stay out weighs more than a piece may. A thread is a bin.
 template <class Rank>
 __device__ void join_small_bins(const work_lists<Rank> &lists, uint32_t weight, uint64_t start,
-                                place where)
+                                side where)
 {
     __shared__ uint32_t weight_before[most_bins + 1];
     const int bin = threadIdx.x;
@@ -143,7 +143,7 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
                       (mapped || bin < rule.bins - 1) &&
                       splitters[bin] == (bin == 0 ? 0 : splitters[bin - 1] + 1);
     const bool too_long = needed && !done && count > lists.finish_size;
-    const place where = source_of(level + 1);
+    const side where = source_of(level + 1);
     if (too_long)
         lists.add_bucket(level + 1, start, count, wanted);
     if (where == in_spare)
@@ -174,7 +174,7 @@ __device__ void count_tile(const Key *keys, int count, key_order order, digit_ru
     }
 }
 
-// Each block counts one run of neighbouring tiles, which may reach into several buckets.
+// Each block counts one stripe of neighbouring tiles, which may reach into several buckets.
 template <class Key, bool stable, class Rank = rank_for<Key>>
 __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arrays,
                                                                 work_lists<Rank> lists, int level)
@@ -185,18 +185,18 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
     wait_for_earlier_kernels();
     const key_order order = {arrays.order.flip, arrays.order.infinity, stable};
     const Key *keys = arrays.keys.at<Key>(source_of(level));
-    const uint32_t bin = threadIdx.x, run_length = lists.tiles_per_run(level);
-    uint32_t tile = blockIdx.x * run_length;
-    const uint32_t run_end = min(tile + run_length, lists.tile_count(level));
-    if (tile >= run_end)
+    const uint32_t bin = threadIdx.x, stripe_length = lists.tiles_per_stripe(level);
+    uint32_t tile = blockIdx.x * stripe_length;
+    const uint32_t stripe_end = min(tile + stripe_length, lists.tile_count(level));
+    if (tile >= stripe_end)
         return;
 
     uint32_t index = bucket_of_tile(lists.buckets(level), lists.bucket_count(level), tile);
-    for (; tile < run_end; index++) {
+    for (; tile < stripe_end; index++) {
         bucket<Rank> *own = lists.buckets(level) + index;
         const uint64_t start = own->start, count = own->count;
         const uint32_t first_tile = own->first_tile, tiles = pieces_of(count, lists.tile_size);
-        const uint32_t first_here = tile, end_here = min(run_end, first_tile + tiles);
+        const uint32_t first_here = tile, end_here = min(stripe_end, first_tile + tiles);
         if (bin < most_bins)
             counts[bin] = 0;
         int bins = (int)min((uint64_t)most_bins, count / lists.items_per_bin());
@@ -216,17 +216,18 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
         }
         __syncthreads();
         if (bin < most_bins)
-            lists.run_row(blockIdx.x, first_here == first_tile)[bin] = counts[bin];
+            lists.stripe_row(blockIdx.x, first_here == first_tile)[bin] = counts[bin];
 
         __threadfence(); // the row comes before the ticket, and the ticket before others' rows
         __syncthreads();
         const uint32_t here = end_here - first_here;
         if (__syncthreads_or(bin == 0 && atomicAdd(&own->tiles_counted, here) + here == tiles)) {
             __threadfence();
-            uint64_t total = bin < most_bins
-                                 ? add_up_runs<stable>(lists, first_tile / run_length,
-                                                       (first_tile + tiles - 1) / run_length, bin)
-                                 : 0;
+            uint64_t total =
+                bin < most_bins
+                    ? add_up_stripes<stable>(lists, first_tile / stripe_length,
+                                             (first_tile + tiles - 1) / stripe_length, bin)
+                    : 0;
             close_bucket(lists, level, own, rule, table, total, splitters);
         }
     }

@@ -3,7 +3,7 @@
  * result does not depend on how threads share the work. */
 #pragma once
 
-#include "keys_cpu.h"
+#include "keys.h"
 
 enum {
     MOST_BIN_BITS = 11, /* the bins' buffers must stay in the L2 cache */

@@ -1,7 +1,7 @@
 // Where a key lies within the range of its piece, from which the finish takes its bin.
 #pragma once
 
-#include "sort_lists.cuh"
+#include "lib/gpu/lists.cuh"
 
 namespace upsw
 {

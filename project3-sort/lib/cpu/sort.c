@@ -1,6 +1,6 @@
 /* Sort on the CPU: the scratch, and which threads take which range. Segments and the bins of a
  * split are shared out in the same way: a short one goes to one thread, and a long one to all. */
-#include "sort_cpu.h"
+#include "plan.h"
 
 enum {
     MOST_CAPACITY = 1 << 16, /* as many as a local_place can tell apart */
@@ -113,11 +113,6 @@ static size_t finish_bytes_per_item(const sort_job *job)
     return job->key_size + widest + (job->order.ties ? 2 * sizeof(local_place) : 0);
 }
 
-static size_t whole_lines(size_t bytes)
-{
-    return bytes + -bytes % UPSW_CACHE_LINE;
-}
-
 /* Sizes the rooms, and gives how many threads get one. Together they stay within what a sort of
  * keys alone may take beyond its second copy: 5% and 4 MiB. A stable sort has no such limit. */
 static int plan_rooms(const upsw_context *ctx, sort_plan *plan)
@@ -137,35 +132,29 @@ static int plan_rooms(const upsw_context *ctx, sort_plan *plan)
     return threads;
 }
 
-/* Takes the scratch, and lays the rooms and then the spare arrays out in it. */
-static upsw_status take_scratch(upsw_context *ctx, sort_plan *plan, sort_team *team)
+/* Lays out the rooms, and then the spare arrays. */
+static void take_scratch(upsw_arena arena, sort_plan *plan, sort_team *team)
 {
     const sort_job *job = plan->job;
     size_t longest = job->segments.offsets ? job->count : job->segments.row_length;
     size_t spare = needs_split(plan, longest, job->top ? job->top : longest) ? job->count : 0;
-    size_t keys = whole_lines(spare * job->key_size), values = whole_lines(spare * job->value_size);
-    size_t second_keys = job->top || !job->keys_out ? keys : 0;
-    size_t second_values = job->top ? values : 0;
-    size_t rooms = team->threads * plan->room_bytes;
-    UPSW_TRY(upsw_scratch(ctx, rooms + keys + values + second_keys + second_values,
-                          (void **)&team->rooms));
-
+    team->rooms = upsw_take(&arena, team->threads, plan->room_bytes);
     plan->keys[INPUT] = (char *)job->keys_in;
     plan->values[INPUT] = (char *)job->values_in;
-    plan->keys[SPARE] = team->rooms + rooms;
-    plan->values[SPARE] = plan->keys[SPARE] + keys;
-    char *rest = plan->values[SPARE] + values;
-    plan->keys[SECOND_SPARE] = second_keys ? rest : job->keys_out;
-    plan->values[SECOND_SPARE] = second_values ? rest + second_keys : job->values_out;
-    return UPSW_OK;
+    plan->keys[SPARE] = upsw_take(&arena, spare, job->key_size);
+    plan->values[SPARE] = upsw_take(&arena, spare, job->value_size);
+    plan->keys[SECOND_SPARE] =
+        job->top || !job->keys_out ? upsw_take(&arena, spare, job->key_size) : job->keys_out;
+    plan->values[SECOND_SPARE] =
+        job->top ? upsw_take(&arena, spare, job->value_size) : job->values_out;
 }
 
-upsw_status upsw_sort_cpu(upsw_context *ctx, const sort_job *job)
+upsw_status upsw_sort_cpu(upsw_context *ctx, upsw_arena arena, const sort_job *job)
 {
     sort_plan plan = {job};
     sort_team team = {plan_rooms(ctx, &plan)};
-    UPSW_TRY(take_scratch(ctx, &plan, &team));
-    if (upsw_offsets_are_sound(ctx, job->segments))
+    take_scratch(arena, &plan, &team);
+    if (!upsw_is_planning(ctx) && upsw_offsets_are_sound(ctx, job->segments))
         sort_parts(&plan, (sort_range){INPUT, 0, job->count, 0, job->count}, job->segments, team);
     return UPSW_OK;
 }

@@ -3,7 +3,7 @@
 // keys that crowd into a few bins, is a stable radix sort.
 #pragma once
 
-#include "sort_ranking.cuh"
+#include "lib/gpu/placing.cuh"
 
 namespace upsw
 {
@@ -125,21 +125,21 @@ __device__ void settle(Word (&run)[finish_rows], const Word *staged, int count, 
 
 // One stable pass over a list in shared memory, by the digit of each item.
 template <class T, class Digit>
-__device__ void radix_pass(T *list, int count, ranking<true> ranks, Digit digit_of)
+__device__ void radix_pass(T *list, int count, placer<true> placing, Digit digit_of)
 {
     rank_for<T> items[finish_rows];
     load_rows(items, list, count);
-    ranks.clear();
+    placing.clear();
     __syncthreads();
-    for_own_rows<finish_rows>(count, [&](int row) { ranks.count(digit_of(items[row])); });
+    for_own_rows<finish_rows>(count, [&](int row) { placing.count(digit_of(items[row])); });
     __syncthreads();
-    ranks.close();
+    placing.close();
     __syncthreads();
     const int left = count - item_in_row<finish_rows>(0);
     if (left + lane_index() > 0) {
 #pragma unroll
         for (int row = 0; row < finish_rows; row++) {
-            uint32_t place = ranks.take_place(digit_of(items[row]));
+            uint32_t place = placing.take_place(digit_of(items[row]));
             if (row * warp_size < left)
                 list[place] = items[row];
         }

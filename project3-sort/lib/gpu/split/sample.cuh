@@ -4,7 +4,7 @@
 // among which a common value gets a bin to itself.
 #pragma once
 
-#include "sort_digit.cuh"
+#include "digit.cuh"
 
 #include <upsweep/device/block_scan.cuh>
 

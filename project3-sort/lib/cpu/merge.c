@@ -1,5 +1,5 @@
 /* Merge on the CPU. A search along the merge path tells each thread where its share starts. */
-#include "keys_cpu.h"
+#include "keys.h"
 
 enum { SHARE = 1 << 16 }; /* keys; the searches cost nothing beside merging this many */
 
@@ -8,14 +8,9 @@ UPSW_INLINE size_t taken_from_first(size_t size, const merge_job *job, size_t pl
 {
     size_t low = place - upsw_smaller(place, job->second_count);
     size_t high = upsw_smaller(place, job->first_count);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (rank_of(size, job->order, load_bits(size, job->first, middle)) <=
-            rank_of(size, job->order, load_bits(size, job->second, place - 1 - middle)))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    UPSW_BISECT(low, high, middle,
+                rank_of(size, job->order, load_bits(size, job->first, middle)) <=
+                    rank_of(size, job->order, load_bits(size, job->second, place - 1 - middle)))
     return low;
 }
 
@@ -37,8 +32,10 @@ UPSW_INLINE void merge_share(size_t size, merge_job job, size_t place, size_t en
                (end - place) * size);
 }
 
-upsw_status upsw_merge_cpu(upsw_context *ctx, const merge_job *job)
+upsw_status upsw_merge_cpu(upsw_context *ctx, upsw_arena arena, const merge_job *job)
 {
+    if (upsw_is_planning(ctx))
+        return UPSW_OK;
     size_t count = job->first_count + job->second_count;
 #pragma omp parallel for num_threads(upsw_threads_for(ctx, count / SHARE))
     for (size_t place = 0; place < count; place += SHARE)

@@ -2,9 +2,8 @@
 // that fits on chip is finished there, and a longer one is a bucket of the next level. So a key
 // crosses memory about three times, whatever its width. This file sizes the scratch and queues the
 // launches.
-#include "carver.cuh"
-#include "sort_finish.cuh"
-#include "sort_scatter.cuh"
+#include "lib/gpu/finish/finish.cuh"
+#include "lib/gpu/split/scatter.cuh"
 
 #include <algorithm>
 
@@ -26,7 +25,7 @@ struct sorter {
     bool is_whole() const { return !job.segments.offsets && job.segments.segment_count == 1; }
     bool has_few_segments() const
     {
-        return job.segments.segment_count <= std::min<size_t>(lists.runs, most_threads - 1);
+        return job.segments.segment_count <= std::min<size_t>(lists.stripes, most_threads - 1);
     }
     bool has_lists() const { return levels || !is_whole(); } // or the array is the only piece
     bool copies_top() const { return job.top && has_lists(); }
@@ -64,7 +63,7 @@ struct sorter {
         if (finish_bytes(true) + static_bytes > card.shared_bytes)
             threads /= 2;
         lists.finish_size = threads * finish_rows;
-        lists.runs = 2 * card.multiprocessors;
+        lists.stripes = 2 * card.multiprocessors;
         choose_tile(card.multiprocessors, card.shared_bytes - static_bytes);
 
         // Enough levels for even bins to come out at a quarter of what a block can finish. Narrow
@@ -82,7 +81,7 @@ struct sorter {
     }
 
     // Each list has room for the most that any keys can put in it.
-    size_t lay_out(char *memory)
+    void lay_out(upsw_arena arena)
     {
         const size_t count = job.count, long_ranges = levels ? count / lists.finish_size : 0;
         const size_t entries = levels ? count / lists.items_per_bin() : 0;
@@ -104,31 +103,29 @@ struct sorter {
         const size_t first_pieces =
             has_few_segments() ? job.segments.segment_count : segments.windows;
 
-        carver parts = {memory};
-        arrays = {{job.keys_in, job.keys_out, parts.take<Key>(spare)},
-                  {job.values_in, job.values_out, parts.take<char>(spare * job.value_size)},
+        arrays = {{job.keys_in, job.keys_out, take<Key>(arena, spare)},
+                  {job.values_in, job.values_out, take<char>(arena, spare * job.value_size)},
                   (int)job.value_size,
                   job.keys_out != nullptr,
                   job.order,
                   has_lists() ? lists.finish_size : (uint32_t)std::min(needed(), count)};
         if (copies_top() || !job.keys_out)
-            arrays.keys.output = parts.take<Key>(copies_top() ? count : spare);
+            arrays.keys.output = take<Key>(arena, copies_top() ? count : spare);
         if (copies_top())
-            arrays.values.output = parts.take<char>(count * job.value_size);
+            arrays.values.output = take<char>(arena, count * job.value_size);
 
-        lists.lengths = parts.take<list_lengths>(has_lists());
-        lists.even_buckets = parts.take<bucket<Rank>>(buckets);
-        lists.odd_buckets = parts.take<bucket<Rank>>(buckets);
-        lists.tiles = parts.take<piece>(tiles);
-        lists.to_finish = parts.take<piece>(has_lists() ? bins + long_ranges + first_pieces : 0);
-        lists.bin_starts = parts.take<uint64_t>(entries);
-        lists.digit_tables = parts.take<uint4>(levels ? entries + most_bins : 0);
-        lists.run_counts =
-            parts.take<uint64_t>(2 * most_bins * std::min<size_t>(lists.runs, tiles));
-        lists.tile_counts = parts.take<uint32_t>(stable ? tiles * most_bins : 0);
-        segments.pieces = parts.take<piece>(segments.windows);
-        segments.first_segments = parts.take<uint64_t>(segments.windows + !has_few_segments());
-        return parts.used;
+        lists.lengths = take<list_lengths>(arena, has_lists());
+        lists.even_buckets = take<bucket<Rank>>(arena, buckets);
+        lists.odd_buckets = take<bucket<Rank>>(arena, buckets);
+        lists.tiles = take<piece>(arena, tiles);
+        lists.to_finish = take<piece>(arena, has_lists() ? bins + long_ranges + first_pieces : 0);
+        lists.bin_starts = take<uint64_t>(arena, entries);
+        lists.digit_tables = take<uint4>(arena, levels ? entries + most_bins : 0);
+        lists.stripe_counts =
+            take<uint64_t>(arena, 2 * most_bins * std::min<size_t>(lists.stripes, tiles));
+        lists.tile_counts = take<uint32_t>(arena, stable ? tiles * most_bins : 0);
+        segments.pieces = take<piece>(arena, segments.windows);
+        segments.first_segments = take<uint64_t>(arena, segments.windows + !has_few_segments());
     }
 
     // Kernels loop over their lists, so no more blocks are launched than the card holds at once.
@@ -136,7 +133,7 @@ struct sorter {
     {
         size_t most_useful = std::max({most_tiles(), pieces_of(job.count, lists.items_per_bin()),
                                        has_few_segments() ? job.segments.segment_count : 0});
-        return {std::min<size_t>(lists.runs, most_useful), threads, shared_bytes, true};
+        return {std::min<size_t>(lists.stripes, most_useful), threads, shared_bytes, true};
     }
 
     // A block for each tile, where the level is likely to move all the keys.
@@ -146,7 +143,7 @@ struct sorter {
         const bool likely_full =
             level == 0 || ((level + 1 < levels || even_bins_are_long) && !job.top);
         size_t blocks = pieces_of(job.count, lists.tile_size) + (level > 0 ? most_bins : 0);
-        return {likely_full ? blocks : std::min<size_t>(blocks, lists.runs), threads,
+        return {likely_full ? blocks : std::min<size_t>(blocks, lists.stripes), threads,
                 scatter_bytes<stable>(lists.tile_size), true};
     }
 
@@ -196,18 +193,10 @@ struct sorter {
                       segments.pieces, nullptr, piece{}, segments);
     }
 
-    size_t scratch_bytes()
+    upsw_status run(upsw_arena arena)
     {
         choose_sizes();
-        return lay_out(nullptr);
-    }
-
-    upsw_status run()
-    {
-        char *memory = nullptr;
-        if (size_t bytes = scratch_bytes())
-            UPSW_TRY(scratch(ctx, bytes, &memory));
-        lay_out(memory);
+        lay_out(arena);
         UPSW_TRY(start());
         UPSW_TRY(split());
         UPSW_TRY(finish());
@@ -216,24 +205,13 @@ struct sorter {
     }
 };
 
-template <class Function>
-auto with_sorter(upsw_context *ctx, const sort_job *job, Function function)
+} // namespace
+
+upsw_status upsw_sort_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job)
 {
     return with_width(job->key_size, [&](auto key) {
         using Key = decltype(key);
-        return job->order.ties ? function(sorter<Key, true>{ctx, *job})
-                               : function(sorter<Key, false>{ctx, *job});
+        return job->order.ties ? sorter<Key, true>{ctx, *job}.run(arena)
+                               : sorter<Key, false>{ctx, *job}.run(arena);
     });
-}
-
-} // namespace
-
-size_t upsw_sort_cuda_scratch(upsw_context *ctx, const sort_job *job)
-{
-    return with_sorter(ctx, job, [](auto sorter) { return sorter.scratch_bytes(); });
-}
-
-upsw_status upsw_sort_cuda(upsw_context *ctx, const sort_job *job)
-{
-    return with_sorter(ctx, job, [](auto sorter) { return sorter.run(); });
 }

@@ -1,6 +1,6 @@
 /* Splitting a range into bins by the leading digit of its keys' span. Each thread counts a stripe
  * of the range, learns where its share of each bin starts, and moves its stripe there. */
-#include "sort_cpu.h"
+#include "plan.h"
 
 enum {
     LEAST_BIN_BITS = 6,    /* enough bins to keep a team busy, and to bound the depth of splits */

@@ -1,7 +1,7 @@
 /* Finishing a range in one core's cache. Radix passes, least digit first, sort its ranks by just
  * enough leading bits to tell most of them apart; the few runs that then tie are sorted again. So
  * 64-bit keys take no more passes than 32-bit ones. */
-#include "sort_cpu.h"
+#include "plan.h"
 
 enum {
     MOST_PASS_BITS = 8, /* a pass's next places all stay in the L1 cache */

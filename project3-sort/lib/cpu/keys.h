@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/lib/cpu_chunks.h"
-#include "sort_job.h"
+#include "lib/sort_job.h"
 
 /* A caller's floats are read as integers. */
 typedef uint16_t __attribute__((may_alias)) any_16;

@@ -2,7 +2,7 @@
 // there are many, the array is cut into windows, and those that start in a window make one piece.
 #pragma once
 
-#include "sort_count.cuh"
+#include "lib/gpu/split/count.cuh"
 
 namespace upsw
 {

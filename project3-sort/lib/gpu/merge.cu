@@ -1,8 +1,9 @@
 // Merge by merge path. Each block makes one tile of the output: it finds the runs of the two inputs
 // that go there, and brings them into shared memory, where each thread does the same for a few
 // keys.
-#include "key_rank.cuh"
-#include "sort_job.h"
+#include "common/lib/key_rank.cuh"
+#include "common/lib/search.cuh"
+#include "lib/sort_job.h"
 
 #include <upsweep/device/tile.cuh>
 
@@ -32,34 +33,6 @@ struct diagonal {
                rank_of<Key>(job.order, ((const Key *)job.second)[place - 1 - index]);
     }
 };
-
-// Finds that number. Every probe is a trip to memory, so a warp makes 32 at once.
-template <class Key>
-__device__ static size_t search_as_warp(diagonal<Key> line)
-{
-    size_t low = line.low, high = line.high;
-    while (low < high) {
-        size_t step = pieces_of(high - low, warp_size), probe = low + lane_index() * step;
-        int passed = __popc(__ballot_sync(all_lanes, probe < high && line.takes(probe)));
-        high = min(high, low + passed * step);
-        low = passed ? low + (passed - 1) * step + 1 : low;
-    }
-    return low;
-}
-
-// The first index from `low` on that is not taken, or `high`.
-template <class Index, class Takes>
-__device__ static Index bisect(Index low, Index high, Takes takes)
-{
-    while (low < high) {
-        Index middle = (low + high) / 2;
-        if (takes(middle))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
 
 // In a long merge a warp's probes would read as much as its tile holds. There a thread for each
 // border searches beforehand: first in steps of a tile, so that all probe the same few keys.
@@ -110,8 +83,10 @@ __global__ static void __launch_bounds__(block_size, resident_tiles)
     const size_t start = (size_t)blockIdx.x * tile_size<Key>;
     const int count = min((size_t)tile_size<Key>, job.first_count + job.second_count - start);
     if (warp_index() < 2) {
+        const diagonal<Key> line = {job, start + warp_index() * count};
+        auto takes = [&](size_t index) { return line.takes(index); };
         size_t found = borders ? borders[blockIdx.x + warp_index()]
-                               : search_as_warp<Key>({job, start + warp_index() * count});
+                               : search_as_warp(line.low, line.high, takes);
         if (lane_index() == 0)
             taken[warp_index()] = found;
     }
@@ -144,14 +119,14 @@ __global__ static void __launch_bounds__(block_size, resident_tiles)
     });
 }
 
-upsw_status upsw_merge_cuda(upsw_context *ctx, const merge_job *job)
+upsw_status upsw_merge_cuda(upsw_context *ctx, upsw_arena arena, const merge_job *job)
 {
     return with_width(job->key_size, [&](auto width) {
         using Key = decltype(width);
         size_t tiles = pieces_of(job->first_count + job->second_count, tile_size<Key>);
         size_t *borders = nullptr;
         if (tiles > long_merge * upsw_card_of(ctx).multiprocessors) {
-            UPSW_TRY(scratch(ctx, tiles + 1, &borders));
+            borders = take<size_t>(arena, tiles + 1);
             UPSW_TRY(launch(ctx, thread_for_each(tiles + 1, warp_size, true), find_borders<Key>,
                             *job, tiles, borders));
         }

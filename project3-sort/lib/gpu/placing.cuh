@@ -1,7 +1,7 @@
-// Ranking: finding where each of a block's items goes when they are put in the order of a digit.
+// Placing: finding where each of a block's items goes when they are put in the order of a digit.
 #pragma once
 
-#include "sort_lists.cuh"
+#include "lists.cuh"
 
 #include <upsweep/device/block_scan.cuh>
 
@@ -18,7 +18,7 @@ __device__ inline unsigned lanes_alike(unsigned digit)
     return alike;
 }
 
-// A bin's range among the ranked items, and how many bins before it are not empty.
+// A bin's range among the placed items, and how many bins before it are not empty.
 struct bin_span {
     uint32_t start, count, ordinal;
 };
@@ -26,11 +26,11 @@ struct bin_span {
 // The steps are clear, count for each item, close, and take_place for each item, with a barrier
 // between one and the next. There are several copies of each bin's counter.
 //
-// Unstable ranking is an atomic for each item. Lanes use different copies, since atomics that meet
-// on one word take turns. Stable ranking gives each warp a copy, and has the lanes of a row find
+// Unstable placing is an atomic for each item. Lanes use different copies, since atomics that meet
+// on one word take turns. Stable placing gives each warp a copy, and has the lanes of a row find
 // their equals by ballot, which is several times the work.
 template <bool stable>
-struct ranking {
+struct placer {
     static constexpr int lane_copies = 8, stride = most_bins + 1; // copies in different banks
     static constexpr unsigned no_bin = most_bins; // a counter for lanes without an item
     uint32_t *counters;                           // shared memory

@@ -3,7 +3,7 @@
 // of each bin's run, so a tile is as long as registers and shared memory allow.
 #pragma once
 
-#include "sort_ranking.cuh"
+#include "lib/gpu/placing.cuh"
 
 namespace upsw
 {
@@ -13,7 +13,7 @@ constexpr int sector_bytes = 32;
 // One tile's journey from one copy of the arrays to another. What is needed late stays in memory:
 // in a register it would be spilled, and the spill would wait behind all of the keys' loads.
 struct tile_move {
-    place from, to;
+    side from, to;
     const uint64_t &segment_start; // for items that leave the input, and are given their indices
     const int &bins;               // the items of later bins are dropped
     bool drops_most;
@@ -25,7 +25,7 @@ struct alignas(16) staged_run {
     int end;
 };
 
-// The start of a block's shared memory. The ranking's counters follow, and then the stage.
+// The start of a block's shared memory. The placer's counters follow, and then the stage.
 struct tile_room {
     staged_run runs[most_bins];
     alignas(16) int run_count;
@@ -36,7 +36,7 @@ template <bool stable>
 __host__ __device__ constexpr size_t bytes_before_stage(int threads)
 {
     return sizeof(tile_room) +
-           ranking<stable>::copies(threads) * ranking<stable>::stride * sizeof(uint32_t);
+           placer<stable>::copies(threads) * placer<stable>::stride * sizeof(uint32_t);
 }
 
 // Small numbers, several to a register. They are put in order, from index 0 on.
@@ -71,7 +71,7 @@ struct tile_mover {
     const int first = warp_index() * rows * warp_size + lane_index();
     const int left = min((int)tile.count - first, rows *warp_size);
     tile_room &room = *dynamic_shared<tile_room>();
-    const ranking<stable> ranks = {(uint32_t *)(&room + 1)};
+    const placer<stable> placing = {(uint32_t *)(&room + 1)};
 
     rank_for<Key> keys[most_rows];
     packed<most_rows, 8> digits;
@@ -90,7 +90,7 @@ struct tile_mover {
         for_first_rows<limit, 1>(rows, [&](int row) { visit(row, row * warp_size < left); });
     }
 
-    __device__ void load_keys(place from)
+    __device__ void load_keys(side from)
     {
         const Key *own = arrays.keys.at<Key>(from) + tile.start + first;
 #pragma unroll
@@ -141,11 +141,11 @@ struct tile_mover {
         if (stable && move.drops_most) {
             for_rows([&](int row, bool has) {
                 const bool wanted = __any_sync(all_lanes, (int)digits[row] < move.bins);
-                drop(row, has, wanted ? ranks.take_place(digits[row]) : leaving);
+                drop(row, has, wanted ? placing.take_place(digits[row]) : leaving);
             });
         } else {
             for_rows([&](int row, bool has) {
-                drop(row, has, ranks.take_place(has || stable ? digits[row] : ranks.no_bin));
+                drop(row, has, placing.take_place(has || stable ? digits[row] : placing.no_bin));
             });
         }
     }
@@ -179,15 +179,15 @@ struct tile_mover {
     __device__ void run(const tile_move &move, Find find, Reserve reserve)
     {
         const int bin = threadIdx.x;
-        ranks.clear();
+        placing.clear();
         __syncthreads();
         find([&](int row, unsigned digit) {
             digits.put(row, digit);
-            ranks.count(row * warp_size < left ? digit : ranks.no_bin);
+            placing.count(row * warp_size < left ? digit : placing.no_bin);
         });
         __syncthreads();
 
-        const bin_span span = ranks.close();
+        const bin_span span = placing.close();
         const bool leaves = bin < move.bins && span.count > 0;
         const uint64_t target = leaves ? reserve(bin, span.count) : 0;
         if (leaves)

@@ -1,8 +1,8 @@
 // The second half of a level: moving every tile's items to their bins.
 #pragma once
 
-#include "sort_count.cuh"
-#include "sort_tile.cuh"
+#include "count.cuh"
+#include "tile.cuh"
 
 namespace upsw
 {
@@ -39,9 +39,12 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
             uint64_t *bin_start = lists.bin_starts + parent.first_entry + bin;
             if constexpr (!stable)
                 return atomicAdd((unsigned long long *)bin_start, count);
-            const uint32_t run_length = lists.tiles_per_run(level), run = tile / run_length;
+            const uint32_t stripe_length = lists.tiles_per_stripe(level),
+                           stripe = tile / stripe_length;
             return *bin_start + lists.tile_counts[(size_t)tile * most_bins + bin] +
-                   (run * run_length > parent.first_tile ? lists.run_row(run, false)[bin] : 0);
+                   (stripe * stripe_length > parent.first_tile
+                        ? lists.stripe_row(stripe, false)[bin]
+                        : 0);
         };
         mover.run({source_of(level), source_of(level + 1), parent.start, needed_bins,
                    parent.needed < parent.count},
@@ -61,7 +64,7 @@ __global__ __launch_bounds__(most_threads) void sort_leftovers(sort_arrays array
     for (uint32_t index = blockIdx.x; index < lists.bucket_count(level); index += gridDim.x) {
         const uint64_t start = lists.buckets(level)[index].start;
         const uint64_t end = start + lists.buckets(level)[index].count;
-        place from = source_of(level);
+        side from = source_of(level);
 
         // A pass beyond the last byte is a plain copy, which reaches the output if need be.
         for (unsigned shift = 0; shift < 8 * sizeof(Key) || from != in_output; shift += 8) {
@@ -78,7 +81,7 @@ __global__ __launch_bounds__(most_threads) void sort_leftovers(sort_arrays array
             uint64_t count = bin < most_bins ? next_free[bin] : 0;
             uint64_t next = start + block_scan(count, sum<uint64_t>()).before;
 
-            const place to = from == in_output ? in_spare : in_output;
+            const side to = from == in_output ? in_spare : in_output;
             const uint64_t tile_size = blockDim.x * leftover_rows;
             for (uint64_t first = start; first < end; first += tile_size) {
                 tile_mover<Key, true, leftover_rows> mover = {

@@ -1,8 +1,8 @@
-/* The sort's order, as a map from a key's bits to an unsigned rank of the same width. Kernels are
+/* The order of keys, as a map from a key's bits to an unsigned rank of the same width. Kernels are
  * compiled for a width; type, direction and the treatment of ties are these run-time numbers. */
 #pragma once
 
-#include "common/lib/segments.h"
+#include "types.h"
 
 typedef struct {
     uint64_t flip;     /* applied last: the sign bit for signed integers, all bits to descend */

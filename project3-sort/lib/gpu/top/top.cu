@@ -2,11 +2,12 @@
 // is stood for by its least rank. The first k keys all lie in the first k groups: a key of any
 // other group has a key from each of those k before it. So two smaller searches remain, one among
 // the groups and one among the keys of the chosen groups.
-#include "carver.cuh"
-#include "key_rank.cuh"
-#include "sort_job.h"
+#include "common/lib/key_rank.cuh"
+#include "lib/sort_job.h"
 
 #include <algorithm>
+#include <upsweep/device/launch.cuh>
+#include <upsweep/device/warp.cuh>
 
 using namespace upsw;
 
@@ -70,13 +71,9 @@ sort_job whole_array_job(size_t count, size_t key_size, key_order order, size_t 
     return job;
 }
 
-// It runs twice: planning, to size the scratch, and then to queue the launches.
 template <class Key>
 struct top_search {
     upsw_context *ctx;
-    bool planning;
-    carver parts;
-    size_t sort_bytes = 0; // the most that any of its sorts needs
 
     // Or 0, where groups would not earn back their launches.
     int group_size_for(const sort_job &job) const
@@ -92,40 +89,32 @@ struct top_search {
     template <class Kernel, class... Arguments>
     upsw_status queue(size_t threads, Kernel kernel, Arguments... arguments) const
     {
-        return planning
-                   ? UPSW_OK
-                   : launch(ctx, thread_for_each(threads, block_size, true), kernel, arguments...);
-    }
-
-    upsw_status sort(const sort_job &job)
-    {
-        sort_bytes = std::max(sort_bytes, upsw_sort_cuda_scratch(ctx, &job));
-        return planning ? UPSW_OK : upsw_sort_cuda(ctx, &job);
+        return launch(ctx, thread_for_each(threads, block_size, true), kernel, arguments...);
     }
 
     // NOLINTNEXTLINE(misc-no-recursion): each search is of an eighth as many keys, or is the last
-    upsw_status find(const sort_job &job)
+    upsw_status find(upsw_arena arena, const sort_job &job)
     {
         const int group_size = group_size_for(job);
         if (group_size == 0)
-            return sort(job);
+            return upsw_sort_cuda(ctx, arena, &job);
         const size_t groups = job.count / group_size;
         const size_t candidates = job.top * group_size + job.count % group_size;
-        Key *least = parts.take<Key>(groups), *keys = parts.take<Key>(candidates);
-        uint32_t *chosen = parts.take<uint32_t>(job.top);
-        char *values = parts.take<char>(candidates * job.value_size);
+        Key *least = take<Key>(arena, groups), *keys = take<Key>(arena, candidates);
+        uint32_t *chosen = take<uint32_t>(arena, job.top);
+        char *values = take<char>(arena, candidates * job.value_size);
 
         sort_job choose = whole_array_job(groups, sizeof(Key), stably_ascending, job.top);
         choose.keys_in = least;
         choose.value_size = sizeof *chosen;
         choose.values_out = chosen;
         UPSW_TRY(queue(groups * warp_size, rank_groups<Key>, job, group_size, groups, least));
-        UPSW_TRY(find(choose));
+        UPSW_TRY(find(arena, choose));
 
         // The chosen groups go back into the array's order, which keeps the top stable.
         sort_job reorder = whole_array_job(job.top, sizeof *chosen, {}, 0);
         reorder.keys_in = reorder.keys_out = chosen;
-        UPSW_TRY(sort(reorder));
+        UPSW_TRY(upsw_sort_cuda(ctx, arena, &reorder));
 
         sort_job finish = whole_array_job(candidates, sizeof(Key), job.order, job.top);
         finish.keys_in = keys;
@@ -135,21 +124,14 @@ struct top_search {
         finish.values_out = job.values_out;
         UPSW_TRY(queue(candidates, gather_candidates<Key>, job, group_size, chosen, candidates,
                        keys, values));
-        return find(finish);
+        return find(arena, finish);
     }
 };
 
 } // namespace
 
-// The searches' arrays lie at the end of the scratch. The sorts ask for its start, and asking for
-// less never moves it.
-upsw_status upsw_top_cuda(upsw_context *ctx, const sort_job *job)
+upsw_status upsw_top_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job)
 {
-    return with_width(job->key_size, [&](auto key) {
-        top_search<decltype(key)> plan = {ctx, true};
-        UPSW_TRY(plan.find(*job));
-        char *memory;
-        UPSW_TRY(scratch(ctx, plan.sort_bytes + plan.parts.used, &memory));
-        return top_search<decltype(key)>{ctx, false, {memory, plan.sort_bytes}}.find(*job);
-    });
+    return with_width(job->key_size,
+                      [&](auto key) { return top_search<decltype(key)>{ctx}.find(arena, *job); });
 }

@@ -2,8 +2,8 @@
 // made and read on the device, so the host queues the same launches whatever the keys are.
 #pragma once
 
-#include "key_rank.cuh"
-#include "sort_job.h"
+#include "common/lib/key_rank.cuh"
+#include "lib/sort_job.h"
 
 #include <upsweep/device/tile.cuh>
 
@@ -14,10 +14,10 @@ constexpr int most_depth = 8, most_bins = 1 << most_depth, most_levels = 8;
 
 // Which copy of the arrays holds an item. It keeps its index from one copy to the next, unless it
 // is being moved within its bucket.
-enum place : uint32_t { in_input, in_output, in_spare };
+enum side : uint32_t { in_input, in_output, in_spare };
 
 // Level 0 reads the input; from then on the spare copy and the output take turns.
-__host__ __device__ inline place source_of(int level)
+__host__ __device__ inline side source_of(int level)
 {
     return level == 0 ? in_input : (level % 2 ? in_spare : in_output);
 }
@@ -27,7 +27,7 @@ struct array_copies {
     void *output, *spare;
 
     template <class T>
-    __device__ T *at(place where) const
+    __device__ T *at(side where) const
     {
         return (T *)(where == in_input ? input : (where == in_output ? output : spare));
     }
@@ -94,7 +94,7 @@ struct bucket {
 struct piece {
     uint64_t start;
     uint32_t count;
-    uint32_t from; // a tile's bucket, or the place of a piece to finish
+    uint32_t from; // a tile's bucket, or the side of a piece to finish
 };
 
 struct list_lengths {
@@ -117,11 +117,11 @@ struct work_lists {
     uint64_t *bin_starts;
     uint4 *digit_tables;
 
-    // Rows of most_bins counts. A block counts a run of tiles, and has two rows: for a bucket that
-    // began before its run, and for the last that begins in it.
-    uint64_t *run_counts;
-    uint32_t *tile_counts; // if stable: for each tile, the keys before it in its run and bucket
-    uint32_t runs;
+    // Rows of most_bins counts. A block counts a stripe of tiles, and has two rows: for a bucket
+    // that began before its stripe, and for the last that begins in it.
+    uint64_t *stripe_counts;
+    uint32_t *tile_counts; // if stable: for each tile, the keys before it in its stripe and bucket
+    uint32_t stripes;
 
     // A little under a quarter of a piece, so that four bins still join into one.
     __host__ __device__ uint32_t items_per_bin() const { return finish_size / 9 * 2; }
@@ -131,13 +131,13 @@ struct work_lists {
     }
     __device__ uint32_t bucket_count(int level) const { return lengths->levels[level] >> 32; }
     __device__ uint32_t tile_count(int level) const { return (uint32_t)lengths->levels[level]; }
-    __device__ uint32_t tiles_per_run(int level) const
+    __device__ uint32_t tiles_per_stripe(int level) const
     {
-        return (tile_count(level) + runs - 1) / runs;
+        return (tile_count(level) + stripes - 1) / stripes;
     }
-    __device__ uint64_t *run_row(uint32_t run, bool begins_here) const
+    __device__ uint64_t *stripe_row(uint32_t stripe, bool begins_here) const
     {
-        return run_counts + (2 * run + begins_here) * most_bins;
+        return stripe_counts + (2 * stripe + begins_here) * most_bins;
     }
 
     __device__ void add_bucket(int level, uint64_t start, uint64_t count, uint64_t needed) const
@@ -152,7 +152,7 @@ struct work_lists {
         added.first_tile = (uint32_t)before;
         added.tiles_counted = 0;
     }
-    __device__ void add_to_finish(uint64_t start, uint32_t count, place where) const
+    __device__ void add_to_finish(uint64_t start, uint32_t count, side where) const
     {
         to_finish[atomicAdd(&lengths->to_finish, 1)] = {start, count, where};
     }
