@@ -190,9 +190,11 @@ struct piece_sorter {
                     offsets[item] = segments->start_of(item);
                 __syncthreads();
             }
-            const uint8_t *digits = (uint8_t *)offsets + (pass < bytes ? pass : pass - bytes);
+            // The digit is not loaded as a byte: CUDA 12.0's ptxas then puts it in half of a
+            // register, and indexes with the whole.
+            const int shift = 8 * (pass < bytes ? pass : pass - bytes);
             radix_pass(order(), own.count, placing,
-                       [&](uint32_t item) { return digits[item * sizeof(Rank)]; });
+                       [&](uint32_t item) { return uint32_t(offsets[item] >> shift) % most_bins; });
         }
     }
 
