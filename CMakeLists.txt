@@ -21,6 +21,7 @@ option(UPSWEEP_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 option(UPSWEEP_CAP_SHARED_MEMORY "Hold each block to the 64 KiB of shared memory of sm_75" OFF)
 
 include(common/cmake/Toolchain.cmake)
+include(common/cmake/Peers.cmake)
 include(common/cmake/Subproject.cmake)
 include(common/cmake/Library.cmake)
 if(UPSWEEP_PROGRAMS)

@@ -27,7 +27,9 @@ if(NOT UPSWEEP_PROGRAMS)
   return()
 endif()
 
-upsweep_objects(common_harness cli/*.c test/*.c test/*.cu bench/*.c io/*.c reference/*.c)
+upsweep_objects(common_harness cli/*.c test/*.c test/*.cu bench/*.c peers/*.cu io/*.c
+  reference/*.c)
+upsweep_peers()
 
 find_path(STB_INCLUDE_DIR stb/stb_image_write.h)
 if(STB_INCLUDE_DIR)

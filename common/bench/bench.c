@@ -42,27 +42,34 @@ static void add_row(bench *b, const char *name, int block_size, double microseco
         (result_row){work->name, work->parameter, name, work->in.count, block_size, microseconds};
 }
 
-double bench_step(bench *b, const step *which, int block_size)
+static double add_outcome(bench *b, const step *which, int block_size, outcome result)
 {
-    if (!bench_wants(b, which))
-        return 0;
-    block_size = option_block_size(b->args, block_size);
-    outcome result = run_step(&b->current, which, block_size, true);
     if (result.fault.text[0]) {
         printf("FAILED: %s on %s %s, %zu items: %s\n", which->name, b->current.work.name.text,
                b->current.work.parameter.text, b->current.work.in.count, result.fault.text);
         b->failures++;
         return 0;
     }
-    add_row(b, which->name, which->kind == IN_BLOCKS ? block_size : 0, result.microseconds);
+    if (result.microseconds > 0)
+        add_row(b, which->name, which->kind == IN_BLOCKS ? block_size : 0, result.microseconds);
     return result.microseconds;
+}
+
+double bench_step(bench *b, const step *which, int block_size)
+{
+    if (!bench_wants(b, which))
+        return 0;
+    block_size = option_block_size(b->args, block_size);
+    return add_outcome(b, which, block_size, run_step(&b->current, which, block_size, true));
 }
 
 const char *bench_peers(bench *b, const step *peers)
 {
     const char *fastest = peers->name ? NULL : "copy";
     for (double least = 0; peers->name; peers++) {
-        double microseconds = bench_step(b, peers, DEFAULT_BLOCK_SIZE);
+        if (!bench_wants(b, peers))
+            continue;
+        double microseconds = add_outcome(b, peers, 0, run_peer(&b->current, peers));
         if (microseconds > 0 && (!fastest || microseconds < least)) {
             fastest = peers->name;
             least = microseconds;
@@ -109,6 +116,14 @@ void bench_end(bench *b, const char *peer)
         bench_record(b, row);
     }
     close_contest(&b->current);
+}
+
+void bench_duel(bench *b, workload work, upsw_status (*library)(const problem *p),
+                const step *peers)
+{
+    bench_begin(b, work);
+    bench_step(b, &(step){"library", ON_GPU, library}, DEFAULT_BLOCK_SIZE);
+    bench_end(b, bench_peers(b, peers));
 }
 
 void bench_record(bench *b, result_row row)

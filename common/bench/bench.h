@@ -41,9 +41,13 @@ void bench_begin(bench *b, workload work);
 double bench_step(bench *b, const step *which, int block_size);
 void bench_end(bench *b, const char *peer);
 
-/* A bench_step for each of `peers`, which ends with one without a name. Gives the name of the
- * fastest, or "copy" for an empty list. */
+/* A row for each of `peers` that takes the job; the list ends with one without a name. Gives the
+ * name of the fastest, NULL if none ran, or "copy" for an empty list. */
 const char *bench_peers(bench *b, const step *peers);
+
+/* A whole contest: the library on the GPU, against the fastest of `peers`. */
+void bench_duel(bench *b, workload work, upsw_status (*library)(const problem *p),
+                const step *peers);
 
 // clang-format off
 #define CUB_STEP(function) {"cub", ON_GPU, IF_TOOLKIT(function)}

@@ -88,6 +88,7 @@ bool can_run(const contest *c, const step *which)
 
 typedef struct {
     const step *which;
+    const placement *place;
     problem given;
 } entry;
 
@@ -97,31 +98,73 @@ static upsw_status run_entry(const void *argument)
     return e->which->run(&e->given);
 }
 
-outcome run_step(contest *c, const step *which, int block_size, bool careful)
+static void refill(const void *argument)
+{
+    const problem *p = &((const entry *)argument)->place->given;
+    must(p->ctx, upsw_copy(p->ctx, p->in, p->out));
+}
+
+static entry enter(contest *c, const step *which, int block_size)
 {
     bool on_host = which->kind == ON_CPU || which->kind == HOST_TO_HOST;
     placement *place = on_host ? &c->on_cpu : &c->on_gpu;
     if (!place->given.ctx)
         place_workload(place, &c->work, on_host ? c->cpu : c->gpu);
-    upsw_context *owner = place->given.ctx;
-
-    entry e = {which, place->given};
+    entry e = {which, place, place->given};
     e.given.ctx = which->kind == ON_CPU ? c->cpu : c->gpu;
     e.given.block_size = block_size;
-    timed_call call = {e.given.ctx, run_entry, &e, on_host};
+    if (c->work.in_place)
+        e.given.in = e.given.out;
+    return e;
+}
+
+static timed_call call_of(const contest *c, const entry *e)
+{
+    return (timed_call){e->given.ctx, run_entry, e, .wall_clock = e->place == &c->on_cpu,
+                        .prepare = c->work.in_place ? refill : NULL};
+}
+
+static void poison_outputs(const problem *p)
+{
+    poison(p->ctx, p->out);
+    poison(p->ctx, p->second_out);
+    poison(p->ctx, UPSW_ARRAY(p->kept, 1));
+}
+
+outcome run_step(contest *c, const step *which, int block_size, bool careful)
+{
+    const entry e = enter(c, which, block_size);
+    const problem *placed = &e.place->given;
+    const timed_call call = call_of(c, &e);
     if (!careful && !c->no_warm_up && !UPSW_EMULATED)
         time_once(call);
-    poison(owner, e.given.out);
-    poison(owner, e.given.second_out);
-    poison(owner, UPSW_ARRAY(e.given.kept, 1));
+    poison_outputs(placed);
 
     outcome result = {.microseconds = careful ? median_time(call) : time_once(call)};
-    result.fault = check_answer(place, &c->work);
+    result.fault = check_answer(e.place, &c->work);
     if (!careful) {
-        upsw_array got = download(owner, upsw_slice(e.given.out, 0, c->work.wanted.count));
+        upsw_array got = download(placed->ctx, upsw_slice(placed->out, 0, c->work.wanted.count));
         result.ends = ends_text(got);
         free(got.data);
     }
+    return result;
+}
+
+outcome run_peer(contest *c, const step *which)
+{
+    const entry e = enter(c, which, 0);
+    const problem *placed = &e.place->given;
+    if (c->work.in_place)
+        refill(&e);
+    const upsw_status status = run_entry(&e);
+    if (status == UPSW_UNSUPPORTED)
+        return (outcome){0};
+    must(e.given.ctx, status);
+    poison_outputs(placed);
+
+    outcome result = {.microseconds = median_time(call_of(c, &e))};
+    result.fault = c->work.peer_fault ? c->work.peer_fault(placed, e.place->wanted)
+                                      : check_answer(e.place, &c->work);
     return result;
 }
 

@@ -7,6 +7,12 @@
 #include <cuda_runtime.h>
 #include <new>
 
+// A peer's answer to a job that it has no call for. The benchmark goes on without it.
+inline upsw_status decline(const problem *p)
+{
+    return upsw_fail(p->ctx, UPSW_UNSUPPORTED, "this CUB has no call for the job on this card");
+}
+
 // Calls `call(scratch, bytes, count, stream)` twice: without scratch, a CUB function only says how
 // much it needs.
 template <class Call>
@@ -18,8 +24,8 @@ upsw_status call_cub(const problem *p, Call call)
     size_t bytes = 0;
     auto call_once = [&] {
         UPSW_TRY(upsw_before_launch(p->ctx, nullptr, 0));
-        return upsw_after_launch(
-            p->ctx, call(scratch, bytes, (int)p->in.count, (cudaStream_t)upsw_stream_of(p->ctx)));
+        auto error = call(scratch, bytes, (int)p->in.count, (cudaStream_t)upsw_stream_of(p->ctx));
+        return error == cudaErrorNotSupported ? decline(p) : upsw_after_launch(p->ctx, error);
     };
     UPSW_TRY(call_once());
     UPSW_TRY(upsw_scratch(p->ctx, bytes, &scratch));

@@ -2,6 +2,7 @@
 #include "results.h"
 #include "common/cli/program.h"
 #include "common/lib/context.h"
+#include "common/peers/version.h"
 #include "common/test/gpu.h"
 #include "timer.h"
 
@@ -108,6 +109,11 @@ void open_results(output_file *file, const char *path, upsw_context *cpu, upsw_c
     if (!open_output(file, path, &error))
         quit(EXIT_BAD_INPUT, "%s: %s", path, error.cause);
     write_machine(file->stream, cpu, card);
+#if UPSW_WITH_CUDA && !UPSW_EMULATED
+    if (card)
+        fprintf(file->stream, "# cccl: %d.%d.%d\n", cccl_version / 100000,
+                cccl_version / 100 % 1000, cccl_version % 100);
+#endif
     fprintf(file->stream, "# settings: %s\n", timing_method);
     fprintf(
         file->stream,

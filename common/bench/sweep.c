@@ -79,10 +79,15 @@ static void find_answer(bench *b, const swept_call *call, placement *place)
     problem p = place->given;
     p.out.data = place->wanted.data;
     p.second_out.data = place->second_wanted.data;
+    upsw_status status = UPSW_UNSUPPORTED;
     if (p.in.count > LARGEST_ON_CPU && call->peers->run)
-        must(p.ctx, call->peers->run(&p));
-    else
+        status = call->peers->run(&p);
+    if (status == UPSW_OK && call->peer_fault) /* which will set the two against each other */
+        status = call->library(&p);
+    if (status == UPSW_UNSUPPORTED)
         answer_on_cpu(b, call, &p);
+    else
+        must(p.ctx, status);
 
     uint64_t kept = p.out.count;
     if (call->counts_output)
@@ -111,10 +116,11 @@ static void bench_size(bench *b, const swept_call *call, placement place, size_t
         call->shape(p);
     find_answer(b, call, &place);
 
-    bench_begin(b, (workload){text_of("%s", call->name), .in = outline(p->in),
-                              .second_in = outline(p->second_in), .wanted = outline(place.wanted),
-                              .second_wanted = outline(place.second_wanted),
-                              .counts_output = call->counts_output});
+    bench_begin(b,
+                (workload){text_of("%s", call->name), .in = outline(p->in),
+                           .second_in = outline(p->second_in), .wanted = outline(place.wanted),
+                           .second_wanted = outline(place.second_wanted),
+                           .counts_output = call->counts_output, .peer_fault = call->peer_fault});
     b->current.on_gpu = place;
     bench_step(b, &(step){"library", ON_GPU, call->library}, DEFAULT_BLOCK_SIZE);
     bench_end(b, bench_peers(b, call->peers));

@@ -19,7 +19,7 @@ typedef struct {
     const char *name;
     input_maker *make_in, *make_second_in; /* the second may be NULL */
     upsw_status (*library)(const problem *p);
-    step peers[3]; /* ends with one without a name; each must give the library's bits */
+    step peers[3]; /* ends with one without a name */
 
     /* The outputs have the type and count of `in`. `shape`, if any, is called once for each size:
      * it may lower their counts, which leaves the room behind them for a peer to use. */
@@ -28,8 +28,9 @@ typedef struct {
 
     size_t mean_length; /* unless 0, `second_in` is i32 offsets of segments of this mean length */
     const void *details;
+    peer_judge *peer_fault; /* unless NULL, for peers that need not give the library's bits */
 } swept_call;
 
 /* Inputs are made once, and stay on the GPU. Small answers are checked against the CPU backend's,
- * and large ones against the first peer's. */
+ * and large ones against the first peer's, or by `peer_fault`. */
 void sweep(bench *b, const swept_call *calls);

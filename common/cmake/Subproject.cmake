@@ -111,6 +111,7 @@ function(upsweep_subproject name)
   list(TRANSFORM _USES APPEND _lib)
   upsweep_objects(${name}_app
     steps/*.c steps/*.cu peers/*.cpp peers/*.cu app/*.c app/*.cu tests/*.c tests/*.cu)
+  upsweep_peers()
   upsweep_program(${target} ${name} ${name}_app ${_USES})
   if(UPSWEEP_INSTALL)
     install(TARGETS ${target})

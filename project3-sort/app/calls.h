@@ -6,5 +6,8 @@
 /* `second_in` holds the pairs' values, or the segments' offsets. */
 upsw_status pairs_library(const problem *p);
 upsw_status argsort_library(const problem *p);
-upsw_status top_library(const problem *p);
+upsw_status with_indices_library(const problem *p);
 upsw_status segments_library(const problem *p);
+
+/* It takes what top_cub does. */
+upsw_status top_library(const problem *p);

@@ -21,16 +21,17 @@ void bench_named(bench *b, const char *name)
     bench_step(b, find_step(sort_steps, name), DEFAULT_BLOCK_SIZE);
 }
 
+void duel_on_sort(bench *b, const char *name, upsw_array keys)
+{
+    workload work = keys_workload(b->gpu, keys);
+    work.parameter = text_of("%s", name);
+    bench_duel(b, work, sort_library, (const step[]){CUB_STEP(sort_cub), {NULL}});
+}
+
 void duel_on_keys(bench *b, const char *distribution_name, size_t count, upsw_type type)
 {
-    if (!fits_on_gpu(b, count, upsw_type_size(type)))
-        return;
-    workload work = keys_workload(b->gpu, draw_keys(distribution_name, count, type));
-    work.parameter = text_of("%s", distribution_name);
-    bench_begin(b, work);
-    bench_named(b, "library");
-    bench_named(b, "cub");
-    bench_end(b, "cub");
+    if (fits_on_gpu(b, count, upsw_type_size(type)))
+        duel_on_sort(b, distribution_name, draw_keys(distribution_name, count, type));
 }
 
 result_row bench_host_sort(bench *b, const step *which, upsw_array keys, hybrid_plan plan)
@@ -94,11 +95,16 @@ static void widths(bench *b)
 }
 
 const study studies[] = {
-    {"headline", "each of the library's calls against its best peer", study_headline},
+    {"headline", "sorts of 2^28 keys against their best peers", study_headline},
+    {"small", "sorts of 2^12 to 2^24 keys, alone and with values", study_small},
+    {"segments", "sorts of each segment, by their length", study_segments},
+    {"top", "top-k of an array and of rows, by shape", study_top},
+    {"top-inputs", "top-k with ties, NaNs, masks and sorted keys", study_top_inputs},
+    {"cliffs", "inputs that are built to be slow, each beside its plain case", study_cliffs},
+    {"cpu", "the CPU backend on one thread and on all, against vqsort on one", study_cpu},
     {"distributions", "the library against CUB, on 2^28 32-bit keys of every kind",
      narrow_distributions},
     {"wide-keys", "the same on 2^26 64-bit keys", wide_distributions},
-    {"long-segment", "one long segment among short ones, against a flat sort", study_long_segment},
     {"block-sizes", "every step at every block size", block_sizes},
     {"sizes", "every step, from 2^10 to 2^28 keys", sizes},
     {"widths", "32-bit against 64-bit keys", widths},

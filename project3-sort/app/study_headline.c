@@ -1,4 +1,4 @@
-/* Each of the library's calls against the best peer that it has. */
+/* Sorts of whole arrays against their best peers: large ones, and small. */
 #include "calls.h"
 #include "distributions.h"
 #include "peers/peers.h"
@@ -7,41 +7,17 @@
 
 #include <stdlib.h>
 
-enum { CPU_COUNT = 1 << 26, TOP_COUNT = 1000 };
-
-typedef upsw_status call(const problem *p);
-
-static void duel(bench *b, workload work, call *library, call *cub)
-{
-    bench_begin(b, work);
-    bench_step(b, &(step){"library", ON_GPU, library}, DEFAULT_BLOCK_SIZE);
-    bench_step(b, &(step){"cub", ON_GPU, cub}, DEFAULT_BLOCK_SIZE);
-    bench_end(b, "cub");
-}
+static const step pairs_peers[] = {CUB_STEP(pairs_cub), {NULL}};
 
 #if UPSW_WITH_CUDA && !UPSW_EMULATED
-/* CUB must write all the sorted keys. They go to memory that the context keeps between runs. */
-static upsw_status redirect_keys(problem *p)
-{
-    p->out = p->in;
-    return upsw_mirror_memory(p->ctx, upsw_bytes(p->in), &p->out.data);
-}
-
-/* The indices that it sorts along are ready beforehand, in `second_in`. */
+/* The indices that CUB sorts along are ready beforehand, in `second_in`. It must write the sorted
+ * keys too: they go to memory that the context keeps between runs. */
 static upsw_status argsort_cub(const problem *p)
 {
     problem pairs = *p;
     pairs.second_out = p->out;
-    UPSW_TRY(redirect_keys(&pairs));
+    UPSW_TRY(upsw_mirror_memory(p->ctx, upsw_bytes(p->in), &pairs.out.data));
     return pairs_cub(&pairs);
-}
-
-static upsw_status top_cub(const problem *p)
-{
-    problem whole = *p;
-    UPSW_TRY(redirect_keys(&whole));
-    UPSW_TRY(sort_cub(&whole));
-    return upsw_copy(p->ctx, upsw_slice(whole.out, 0, p->out.count), p->out);
 }
 #endif
 
@@ -51,17 +27,25 @@ static void pairs(bench *b, upsw_type type)
         return;
     workload work = pairs_workload(b->gpu, draw_keys("uniform", LARGE_COUNT, type));
     work.parameter = text_of("uniform");
-    duel(b, work, pairs_library, IF_TOOLKIT(pairs_cub));
+    bench_duel(b, work, pairs_library, pairs_peers);
 }
 
-static void pairs_of_short_keys(bench *b)
+/* Only CUB is told how few bits the keys use. */
+static void pairs_of_short_keys(bench *b, size_t count, upsw_type type, int key_bits)
 {
-    static const int key_bits = 16;
-    upsw_array keys = fill_between(host_array(LARGE_COUNT, UPSW_U32), 1, 0, (1 << key_bits) - 1);
+    upsw_array keys = fill_between(host_array(count, type), 1, 0, (INT64_C(1) << key_bits) - 1);
     workload work = pairs_workload(b->gpu, keys);
     work.parameter = text_of("below 2^%d", key_bits);
     work.details = &key_bits;
-    duel(b, work, pairs_library, IF_TOOLKIT(pairs_cub));
+    bench_duel(b, work, pairs_library, pairs_peers);
+}
+
+void duel_with_indices(bench *b, const char *name, upsw_array keys)
+{
+    workload work = pairs_workload(b->gpu, keys);
+    work.name = text_of("with indices %s", upsw_type_name(keys.type));
+    work.parameter = text_of("%s", name);
+    bench_duel(b, work, with_indices_library, pairs_peers);
 }
 
 static void argsort(bench *b)
@@ -69,16 +53,7 @@ static void argsort(bench *b)
     workload pairs = pairs_workload(b->gpu, draw_keys("uniform", LARGE_COUNT, UPSW_U32));
     free(pairs.wanted.data);
     workload work = {{"argsort u32"}, {"uniform"}, pairs.in, pairs.second_in, pairs.second_wanted};
-    duel(b, work, argsort_library, IF_TOOLKIT(argsort_cub));
-}
-
-static void top(bench *b)
-{
-    workload work = keys_workload(b->gpu, draw_keys("normal", LARGE_COUNT, UPSW_F32));
-    work.name = text_of("top %d f32", TOP_COUNT);
-    work.parameter = text_of("normal");
-    work.wanted.count = TOP_COUNT;
-    duel(b, work, top_library, IF_TOOLKIT(top_cub));
+    bench_duel(b, work, argsort_library, (const step[]){CUB_STEP(argsort_cub), {NULL}});
 }
 
 static void host_to_host(bench *b)
@@ -98,20 +73,8 @@ static void host_to_host(bench *b)
     free(keys.data);
 }
 
-static void cpu_backend(bench *b)
-{
-    workload work = keys_workload(fastest_context(b), draw_keys("uniform", CPU_COUNT, UPSW_U32));
-    work.parameter = text_of("uniform");
-    bench_begin(b, work);
-    bench_named(b, "library_cpu");
-    bench_named(b, "std");
-    bench_end(b, "std");
-}
-
 void study_headline(bench *b)
 {
-    for (size_t count = 1 << 16; count <= 1 << 24; count *= 2)
-        duel_on_keys(b, "uniform", count, UPSW_U32);
     duel_on_keys(b, "uniform", LARGE_COUNT, UPSW_U32);
     duel_on_keys(b, "uniform", LARGE_COUNT, UPSW_U64);
     duel_on_keys(b, "normal", LARGE_COUNT, UPSW_F32);
@@ -119,14 +82,27 @@ void study_headline(bench *b)
     pairs(b, UPSW_U32);
     pairs(b, UPSW_U64);
     if (fits_on_gpu(b, LARGE_COUNT, 2 * sizeof(uint32_t))) {
-        pairs_of_short_keys(b);
+        pairs_of_short_keys(b, LARGE_COUNT, UPSW_U32, 16);
         argsort(b);
     }
-    if (fits_on_gpu(b, LARGE_COUNT, sizeof(uint32_t))) {
-        duel_on_segments(b);
-        top(b);
+    if (fits_on_gpu(b, LARGE_COUNT, sizeof(uint32_t)))
         host_to_host(b);
-    }
-    if (b->args->backend != UPSW_CUDA && bench_fits(b, CPU_COUNT * sizeof(uint32_t)))
-        cpu_backend(b);
+}
+
+void study_small(bench *b)
+{
+    const size_t counts[] = {1 << 12, 1 << 14, 1 << 15, 1 << 16, 1 << 17, 300000, 1 << 20, 1 << 24};
+    const char *const uneven[] = {"all equal", "16 distinct", "sorted", "Zipf", "one outlier"};
+    const upsw_type narrow[] = {UPSW_U8, UPSW_I16, UPSW_U32};
+    if (!b->gpu)
+        return;
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        duel_on_keys(b, "uniform", counts[i], UPSW_U32);
+    for (size_t i = 0; i < sizeof uneven / sizeof *uneven; i++)
+        duel_on_keys(b, uneven[i], 1 << 16, UPSW_U32);
+    duel_on_keys(b, "normal", 1 << 16, UPSW_F32);
+    for (size_t i = 0; i < sizeof narrow / sizeof *narrow; i++)
+        duel_with_indices(b, "uniform", draw_keys("uniform", 1 << 18, narrow[i]));
+    pairs_of_short_keys(b, 5000000, UPSW_U32, 16);
+    pairs_of_short_keys(b, 5000000, UPSW_U64, 45);
 }

@@ -5,88 +5,83 @@
 #include "studies.h"
 #include "workloads.h"
 
-enum { SHORT_LENGTH = 16, LONG_LENGTH = 1 << 24 };
+enum { LONG_LENGTH = 1 << 24, EMPTY_SEGMENTS = 1 << 23, ODD_SEGMENT = 1000 };
 
-static size_t short_rows(size_t segment)
+/* A segment's length, from the usual one. */
+typedef size_t length_rule(size_t segment, size_t usual);
+
+static size_t exactly(size_t segment, size_t usual)
 {
-    return SHORT_LENGTH;
+    return usual;
 }
 
-static size_t medium_rows(size_t segment)
+static size_t up_to(size_t segment, size_t most)
 {
-    return 1 << 10;
+    return random_word(1, segment) % (most + 1);
 }
 
-static size_t long_rows(size_t segment)
+/* Twice the length is half as common, so each doubling from 2 on holds as many of the keys. */
+static size_t power_law(size_t segment, size_t longest)
 {
-    return 1 << 20;
-}
-
-/* Twice the length is half as common, so each doubling from 2 to 2^20 holds as many of the keys. */
-static size_t power_law(size_t segment)
-{
-    const double least = 2, most = 1 << 20;
+    const double least = 2, most = (double)longest;
     return (size_t)(1 / (1 / most + random_real(1, segment) * (1 / least - 1 / most)));
 }
 
-static size_t one_long(size_t segment)
+static size_t one_long(size_t segment, size_t usual)
 {
-    return segment == 1000 ? LONG_LENGTH : SHORT_LENGTH;
+    return segment == ODD_SEGMENT ? LONG_LENGTH : usual;
 }
 
-static workload make_segments(bench *b, size_t count, const char *name, size_t length(size_t))
+static size_t empty_run(size_t segment, size_t usual)
 {
-    upsw_array offsets = host_array(count / 2 + 2, UPSW_I32); /* no length is below 2 */
+    return segment >= ODD_SEGMENT && segment < ODD_SEGMENT + EMPTY_SEGMENTS ? 0 : usual;
+}
+
+static upsw_array make_offsets(size_t count, length_rule *length, size_t usual)
+{
+    size_t segments = 0;
+    for (size_t start = 0; start < count;)
+        start += length(segments++, usual);
+    upsw_array offsets = host_array(segments + 1, UPSW_I32);
     int32_t *starts = offsets.data;
-    size_t segment = 0;
-    for (size_t start = 0; start < count; start += length(segment++))
+    for (size_t segment = 0, start = 0; segment < segments; start += length(segment++, usual))
         starts[segment] = (int32_t)start;
-    starts[segment] = (int32_t)count;
-    offsets.count = segment + 1;
-
-    workload work = segments_workload(b->gpu, draw_keys("uniform", count, UPSW_U32), offsets);
-    work.parameter = text_of("%s", name);
-    return work;
+    starts[segments] = (int32_t)count;
+    return offsets;
 }
 
-static const step library = {"library", ON_GPU, segments_library};
-
-/* One run of each decides: the slower can take most of a second. */
-static const step *faster_of_cub(bench *b)
+static void duel(bench *b, size_t count, short_text name, length_rule *length, size_t usual)
 {
-    static const step grouped = {"cub_segmented", ON_GPU, IF_TOOLKIT(segments_cub)};
-    static const step radix = {"cub_segmented_radix", ON_GPU, IF_TOOLKIT(segments_cub_radix)};
-    if (!bench_wants(b, &radix))
-        return &grouped;
-    if (!bench_wants(b, &grouped))
-        return &radix;
-    double radix_time = run_step(&b->current, &radix, DEFAULT_BLOCK_SIZE, false).microseconds;
-    double grouped_time = run_step(&b->current, &grouped, DEFAULT_BLOCK_SIZE, false).microseconds;
-    return radix_time < grouped_time ? &radix : &grouped;
-}
-
-static void duel(bench *b, workload work)
-{
-    bench_begin(b, work);
-    bench_step(b, &library, DEFAULT_BLOCK_SIZE);
-    const step *peer = faster_of_cub(b);
-    bench_step(b, peer, DEFAULT_BLOCK_SIZE);
-    bench_end(b, peer->name);
-}
-
-void duel_on_segments(bench *b)
-{
-    duel(b, make_segments(b, LARGE_COUNT, "lengths of 16", short_rows));
-    duel(b, make_segments(b, LARGE_COUNT, "lengths of 2^10", medium_rows));
-    duel(b, make_segments(b, LARGE_COUNT, "lengths of 2^20", long_rows));
-    duel(b, make_segments(b, LARGE_COUNT, "power law", power_law));
-}
-
-void study_long_segment(bench *b)
-{
-    const size_t count = 2 * (size_t)LONG_LENGTH;
+    step peers[] = {{"cub_segmented", ON_GPU, IF_TOOLKIT(segments_cub)},
+                    {"cub_segmented_radix", ON_GPU, IF_TOOLKIT(segments_cub_radix)},
+                    {NULL}};
     if (!fits_on_gpu(b, count, sizeof(uint32_t)))
         return;
-    duel(b, make_segments(b, count, "one long", one_long));
+    upsw_array offsets = make_offsets(count, length, usual);
+    /* With a block for each of a million short segments, it takes a hundred times as long. */
+    if (offsets.count > 1 << 20)
+        peers[1].run = NULL;
+    workload work = segments_workload(b->gpu, draw_keys("uniform", count, UPSW_U32), offsets);
+    work.parameter = name;
+    bench_duel(b, work, segments_library, peers);
+}
+
+void study_segments(bench *b)
+{
+    const size_t many = 1 << 26, few = 30000, lengths[] = {4, 16, 64, 256, 4096, 1 << 20};
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
+        duel(b, many, text_of("%zu", lengths[i]), exactly, lengths[i]);
+    duel(b, many, text_of("0 to 23"), up_to, 23);
+    duel(b, many, text_of("power law"), power_law, 1 << 20);
+    for (size_t most = 32; most <= 2048; most *= 4)
+        duel(b, few, text_of("0 to %zu", most), up_to, most);
+}
+
+void cliffs_of_segments(bench *b)
+{
+    const size_t count = 2 * (size_t)LONG_LENGTH, usual = 16;
+    duel(b, count, text_of("%zu", usual), exactly, usual);
+    duel(b, count, text_of("one long"), one_long, usual);
+    duel(b, count, text_of("empty run"), empty_run, usual);
     duel_on_keys(b, "uniform", count, UPSW_U32);
 }

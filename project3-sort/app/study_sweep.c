@@ -1,4 +1,4 @@
-/* The sorts that CUB has too, at every size. It has no top-k, for which it sorts all the keys. */
+/* The sorts that CUB has too, at every size. */
 #include "calls.h"
 #include "distributions.h"
 #include "peers/peers.h"
@@ -67,7 +67,7 @@ static upsw_status merge_library(const problem *p)
 
 void study_sweep(bench *b)
 {
-    const swept_call calls[] = {
+    static const swept_call calls[] = {
         {"sort u64", uniform_u64, NULL, sort_library, {CUB_STEP(sort_cub)}},
         {"sort u32", uniform_u32, NULL, sort_library, {CUB_STEP(sort_cub)}},
         {"pairs u32",
@@ -98,7 +98,13 @@ void study_sweep(bench *b)
           {"cub_segmented_radix", ON_GPU, IF_TOOLKIT(segments_cub_radix)}},
          .mean_length = MEAN_LENGTH},
         {"sort f32", normal_f32, NULL, sort_library, {CUB_STEP(sort_cub)}},
-        {"top 100 f32", normal_f32, NULL, top_library, {CUB_STEP(sort_cub)}, .shape = only_the_top},
+        {"top 100 f32",
+         normal_f32,
+         NULL,
+         top_library,
+         {CUB_STEP(top_cub)},
+         .shape = only_the_top,
+         .peer_fault = any_top_fault},
         {NULL}};
     sweep(b, calls);
 }

@@ -5,7 +5,7 @@
 #if __has_include(<cub/device/device_merge.cuh>)
 #include <cub/device/device_merge.cuh>
 
-static upsw_status merge_halves(const problem *p)
+upsw_status merge_cub(const problem *p)
 {
     uint32_t *keys = (uint32_t *)p->in.data;
     return call_cub(p, [=](void *scratch, size_t &bytes, int count, cudaStream_t stream) {
@@ -14,8 +14,9 @@ static upsw_status merge_halves(const problem *p)
                                            count - middle, (uint32_t *)p->out.data, {}, stream);
     });
 }
-
-upsw_status (*const merge_cub)(const problem *p) = merge_halves;
 #else
-upsw_status (*const merge_cub)(const problem *p) = nullptr;
+upsw_status merge_cub(const problem *p)
+{
+    return decline(p);
+}
 #endif

@@ -35,5 +35,16 @@ static upsw_status sort_pairs(const problem *p)
 
 upsw_status pairs_cub(const problem *p)
 {
-    return p->in.type == UPSW_U32 ? sort_pairs<uint32_t>(p) : sort_pairs<uint64_t>(p);
+    switch (p->in.type) {
+    case UPSW_U8:
+        return sort_pairs<uint8_t>(p);
+    case UPSW_I16:
+        return sort_pairs<int16_t>(p);
+    case UPSW_U32:
+        return sort_pairs<uint32_t>(p);
+    case UPSW_U64:
+        return sort_pairs<uint64_t>(p);
+    default:
+        return decline(p);
+    }
 }

@@ -8,17 +8,31 @@
 extern "C" {
 #endif
 
-/* Keys are u32 or u64, and the values, in `second_in` and `second_out`, are u32. The details, if
- * any, are an int: CUB is told that only so many low bits of a key can be set. */
+/* Keys are u8, i16, u32 or u64. The values, in `second_in` and `second_out`, are u32. The details,
+ * if any, are an int: CUB is told that only so many low bits of a key can be set. */
 upsw_status pairs_cub(const problem *p);
 
 /* CUB's two segmented sorts, of u32 keys. `second_in` holds i32 offsets. */
 upsw_status segments_cub_radix(const problem *p);
 upsw_status segments_cub(const problem *p);
 
-/* Merges the halves of `in`, which are sorted u32. The second half has the odd item. NULL if
- * the toolkit's CUB is too old to have a merge. */
-extern upsw_status (*const merge_cub)(const problem *p);
+/* Merges the halves of `in`, which are sorted u32. The second half has the odd item. */
+upsw_status merge_cub(const problem *p);
+
+/* The greatest keys of each row, and their i32 indices in `second_out`. The details, if any, are a
+ * size_t: the number of rows. The first takes one row, and leaves its top unsorted; the second
+ * takes the shapes that it was compiled for; the third finds a top of one. */
+upsw_status top_cub(const problem *p);
+upsw_status top_cub_batched(const problem *p);
+upsw_status top_cub_argmax(const problem *p);
+
+static inline size_t top_rows(const problem *p)
+{
+    return p->details ? *(const size_t *)p->details : 1;
+}
+
+/* On one thread of the CPU; u32 or f64. */
+upsw_status sort_vqsort(const problem *p);
 
 /* From host memory to host memory; i32, i64, f32 or f64. */
 upsw_status sort_thrust(const problem *p);

@@ -5,7 +5,7 @@
 
 enum { LARGE_POWER = 28, LADDER_POWER = 24, LENGTHS_POWER = 26 };
 
-/* A call and its peers, of which the fastest is the one to beat. Without any, that is a copy. */
+/* A call and its peers, of which the fastest is the one to beat. */
 typedef struct {
     upsw_segment_kind kind;
     bool reduces;
@@ -19,21 +19,37 @@ static const matchup scan_by_heads = {UPSW_BY_HEADS,
                                       {{"cub", ON_GPU, IF_TOOLKIT(scan_pairs_cub)},
                                        {"cub_by_key", ON_GPU, IF_TOOLKIT(scan_heads_cub)},
                                        {"thrust", ON_GPU, IF_TOOLKIT(scan_heads_thrust)}}};
-static const matchup scan_by_offsets = {UPSW_BY_OFFSETS}, scan_by_rows = {UPSW_BY_ROWS};
+static const matchup scan_by_offsets = {UPSW_BY_OFFSETS, false, {CUB_STEP(scan_offsets_cub)}};
+static const matchup scan_by_rows = {
+    UPSW_BY_ROWS,
+    false,
+    {CUB_STEP(scan_rows_cub), {"cub_by_key", ON_GPU, IF_TOOLKIT(scan_rows_cub_by_key)}}};
 static const matchup reduce_by_keys = {
     UPSW_BY_KEYS, true, {{"cub", ON_GPU, IF_TOOLKIT(reduce_keys_cub)}}};
-static const matchup reduce_by_offsets = {UPSW_BY_OFFSETS, true};
+static const matchup reduce_by_offsets = {UPSW_BY_OFFSETS, true, {CUB_STEP(reduce_offsets_cub)}};
+static const matchup reduce_by_rows = {UPSW_BY_ROWS, true, {CUB_STEP(reduce_rows_cub)}};
 
-static void bench_matchup(bench *b, const matchup *which, int power, size_t length)
+static bool fits_on_gpu(const bench *b, size_t count)
 {
-    const size_t count = (size_t)1 << power;
+    return b->gpu && bench_fits(b, count * 2 * sizeof(int32_t));
+}
+
+static void duel(bench *b, const matchup *which, workload work)
+{
+    bench_duel(b, work, which->reduces ? reduce_library : scan_library, which->peers);
+}
+
+static void bench_matchup(bench *b, const matchup *which, size_t count, size_t length)
+{
     const segmenting how = {which->kind, length};
-    const step ours = {"library", ON_GPU, which->reduces ? reduce_library : scan_library};
-    if (!b->gpu || !bench_fits(b, count * 2 * sizeof(int32_t)))
-        return;
-    bench_begin(b, which->reduces ? reduce_workload(count, &how) : scan_workload(count, &how));
-    bench_step(b, &ours, DEFAULT_BLOCK_SIZE);
-    bench_end(b, bench_peers(b, which->peers));
+    if (fits_on_gpu(b, count))
+        duel(b, which, which->reduces ? reduce_workload(count, &how) : scan_workload(count, &how));
+}
+
+static void bench_even(bench *b, const matchup *which, size_t count, even_segments how)
+{
+    if (fits_on_gpu(b, count))
+        duel(b, which, even_workload(count, how, which->reduces));
 }
 
 static void at_five_lengths(bench *b, const matchup *which, int power)
@@ -41,7 +57,7 @@ static void at_five_lengths(bench *b, const matchup *which, int power)
     const size_t lengths[] = {1, 16, 1024, 1 << 20, POWER_LAW};
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
         if (which->kind != UPSW_BY_ROWS || lengths[i] != POWER_LAW)
-            bench_matchup(b, which, power, lengths[i]);
+            bench_matchup(b, which, (size_t)1 << power, lengths[i]);
 }
 
 static void headline(bench *b)
@@ -76,17 +92,48 @@ static void sizes(bench *b)
 
 static void lengths(bench *b)
 {
-    static const matchup *const matchups[] = {&scan_by_keys, &scan_by_heads,  &scan_by_offsets,
-                                              &scan_by_rows, &reduce_by_keys, &reduce_by_offsets,
-                                              NULL};
+    static const matchup *const matchups[] = {
+        &scan_by_keys,   &scan_by_heads,     &scan_by_offsets, &scan_by_rows,
+        &reduce_by_keys, &reduce_by_offsets, &reduce_by_rows,  NULL};
     const int powers[] = {0, 2, 4, 6, 8, 12, 16, 20, 24};
     for (const matchup *const *each = matchups; *each; each++)
         for (size_t i = 0; i < sizeof powers / sizeof *powers; i++)
-            bench_matchup(b, *each, LENGTHS_POWER, (size_t)1 << powers[i]);
+            bench_matchup(b, *each, 1 << LENGTHS_POWER, (size_t)1 << powers[i]);
+}
+
+static void sums(bench *b)
+{
+    const size_t count = 1 << LENGTHS_POWER;
+    for (size_t length = 16; length <= 65536; length *= 16)
+        bench_even(b, &reduce_by_offsets, count, (even_segments){length});
+    for (size_t length = 16; length <= 65536; length *= 4)
+        bench_matchup(b, &reduce_by_rows, count, length);
+}
+
+static void small(bench *b)
+{
+    const size_t count = 30000;
+    for (size_t length = 16; length <= 1024; length *= 4) {
+        bench_matchup(b, &scan_by_offsets, count, length);
+        bench_matchup(b, &reduce_by_offsets, count, length);
+    }
+}
+
+static void cliffs(bench *b)
+{
+    const size_t count = 1 << 24, length = 16, empty = 1 << 23;
+    const even_segments kinds[] = {{length}, {length, empty}, {length, empty, .in_a_run = true}};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        bench_even(b, &reduce_by_offsets, count, kinds[i]);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        bench_even(b, &scan_by_offsets, count, kinds[i]);
 }
 
 const study studies[] = {
     {"headline", "the library against its peers on the GPU, at five segment lengths", headline},
+    {"sums", "sums of 2^26 items in segments of one length, by offsets and by rows", sums},
+    {"small", "scans and sums of 30,000 items by offsets", small},
+    {"cliffs", "empty segments: none, spread out, and all in a run", cliffs},
     {"block-sizes", "every step at every block size", block_sizes},
     {"sizes", "every step at its best block size, from 2^8 to 2^28 items", sizes},
     {"lengths", "each kind of segments on the GPU, against their mean length", lengths},

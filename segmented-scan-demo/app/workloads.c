@@ -133,6 +133,34 @@ workload reduce_workload(size_t count, const segmenting *how)
     return work;
 }
 
+workload even_workload(size_t count, even_segments how, bool totals)
+{
+    static const segmenting by_offsets = {UPSW_BY_OFFSETS};
+    const size_t rows = count / how.length;
+    workload work = make_workload(count, &(segmenting){UPSW_BY_ROWS, how.length}, totals);
+    work.name = text_of("%s by offsets", totals ? "reduce" : "scan");
+    if (how.empty)
+        work.parameter = text_of(how.in_a_run ? "empty run" : "empty spread");
+    work.details = &by_offsets;
+    work.second_in = host_array(rows + how.empty + 1, UPSW_I32);
+
+    const upsw_array of_rows = work.wanted;
+    if (totals) {
+        work.wanted = host_array(rows + how.empty, of_rows.type);
+        memset(work.wanted.data, 0, upsw_bytes(work.wanted));
+    }
+    for (size_t row = 0, segment = 0; row <= rows; row++) {
+        size_t empty_before = how.in_a_run ? how.empty * (row >= rows / 2) : how.empty * row / rows;
+        while (segment <= row + empty_before)
+            store_whole(work.second_in, segment++, (int64_t)(row * how.length));
+        if (totals && row < rows)
+            upsw_store(work.wanted, segment - 1, upsw_load(of_rows, row));
+    }
+    if (totals)
+        free(of_rows.data);
+    return work;
+}
+
 static workload make_scan(size_t count)
 {
     static const segmenting heads = {UPSW_BY_HEADS, POWER_LAW};

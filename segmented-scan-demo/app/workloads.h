@@ -14,3 +14,12 @@ enum { POWER_LAW = 0 };
  * workload's details, and must outlive it. */
 workload scan_workload(size_t count, const segmenting *how);
 workload reduce_workload(size_t count, const segmenting *how);
+
+/* Segments of one length, which divides the count, and `empty` more without items. */
+typedef struct {
+    size_t length, empty;
+    bool in_a_run; /* the empty ones are all in the middle; otherwise they are spread evenly */
+} even_segments;
+
+/* The same sums or totals, of such segments, given by offsets. */
+workload even_workload(size_t count, even_segments how, bool totals);

@@ -5,11 +5,12 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
-#include <cub/device/device_segmented_reduce.cuh>
 #include <cuda/std/functional>
+#include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/tuple.h>
 
 template <class Key, class Equal>
 static upsw_status sum_by_key(const problem *p, Equal equal)
@@ -29,6 +30,26 @@ upsw_status scan_keys_cub(const problem *p)
 upsw_status scan_heads_cub(const problem *p)
 {
     return sum_by_key<uint8_t>(p, right_is_no_head());
+}
+
+// The studies' rows are powers of two, so an item's row is its index shifted, with no division.
+struct row_of_item {
+    int shift;
+    __host__ __device__ int operator()(int item) const { return item >> shift; }
+};
+
+upsw_status scan_rows_cub_by_key(const problem *p)
+{
+    const int length = row_length(p);
+    if (length & (length - 1))
+        return decline(p);
+    auto rows = thrust::make_transform_iterator(thrust::make_counting_iterator(0),
+                                                row_of_item{__builtin_ctz(length)});
+    return call_cub(p, [=](void *scratch, size_t &bytes, int count, cudaStream_t stream) {
+        return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, rows, (uint32_t *)p->in.data,
+                                                  (uint32_t *)p->out.data, count,
+                                                  cuda::std::equal_to<>(), stream);
+    });
 }
 
 // A (flag, value) pair is one 64-bit integer, with the flag above the value, since CUB passes those
@@ -68,16 +89,6 @@ upsw_status reduce_keys_cub(const problem *p)
                                               (int *)p->second_out.data, (uint32_t *)p->in.data,
                                               (uint32_t *)p->out.data, p->kept, cuda::std::plus<>(),
                                               count, stream);
-    });
-}
-
-upsw_status reduce_offsets_cub(const problem *p)
-{
-    const int *offsets = (const int *)p->second_in.data, segments = (int)p->out.count;
-    return call_cub(p, [=](void *scratch, size_t &bytes, int count, cudaStream_t stream) {
-        return cub::DeviceSegmentedReduce::Sum(scratch, bytes, (uint32_t *)p->in.data,
-                                               (uint32_t *)p->out.data, segments, offsets,
-                                               offsets + 1, stream);
     });
 }
 

@@ -10,6 +10,17 @@ extern "C" {
 upsw_status scan_keys_cub(const problem *p);
 upsw_status reduce_keys_cub(const problem *p);
 upsw_status reduce_offsets_cub(const problem *p);
+upsw_status scan_offsets_cub(const problem *p);
+
+/* The last is CUB's scan by key, with keys that it computes. */
+upsw_status reduce_rows_cub(const problem *p);
+upsw_status scan_rows_cub(const problem *p);
+upsw_status scan_rows_cub_by_key(const problem *p);
+
+static inline int row_length(const problem *p)
+{
+    return (int)((const segmenting *)p->details)->length;
+}
 
 /* The runs of `in`: their lengths go to `out`, and their keys to `second_out`. */
 upsw_status run_lengths_cub(const problem *p);

@@ -2,6 +2,7 @@
 #include "common/bench/peer_calls.cuh"
 #include "peers.h"
 
+#include <cuda/std/functional>
 #include <thrust/scan.h>
 #include <thrust/system/cuda/execution_policy.h>
 
