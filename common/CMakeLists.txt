@@ -30,6 +30,9 @@ endif()
 upsweep_objects(common_harness cli/*.c test/*.c test/*.cu bench/*.c peers/*.cu io/*.c
   reference/*.c)
 upsweep_peers()
+if(TARGET hwy::hwy_contrib)
+  set_property(SOURCE bench/results.c PROPERTY COMPILE_DEFINITIONS UPSW_HIGHWAY="${hwy_VERSION}")
+endif()
 
 find_path(STB_INCLUDE_DIR stb/stb_image_write.h)
 if(STB_INCLUDE_DIR)

@@ -63,6 +63,14 @@ double bench_step(bench *b, const step *which, int block_size)
     return add_outcome(b, which, block_size, run_step(&b->current, which, block_size, true));
 }
 
+void bench_cpu_backend(bench *b, upsw_status (*library)(const problem *p))
+{
+    b->current.cpu = b->one_thread;
+    bench_step(b, &(step){"library_one_thread", ON_CPU, library}, DEFAULT_BLOCK_SIZE);
+    b->current.cpu = b->cpu;
+    bench_step(b, &(step){"library_cpu", ON_CPU, library}, DEFAULT_BLOCK_SIZE);
+}
+
 const char *bench_peers(bench *b, const step *peers)
 {
     const char *fastest = peers->name ? NULL : "copy";
@@ -210,6 +218,10 @@ int run_studies(const arguments *args, const study *studies)
         fprintf(stderr, "Timing the CPU alone (%s).\n", upsw_last_error(NULL));
     }
     must(NULL, upsw_create(&b.cpu, UPSW_CPU));
+    upsw_options alone = upsw_default_options();
+    alone.backend = UPSW_CPU;
+    alone.threads = 1;
+    must(NULL, upsw_create_with(&b.one_thread, &alone));
     printf("%s%s%s\n", b.gpu ? upsw_describe(b.gpu) : "", b.gpu ? "; " : "", upsw_describe(b.cpu));
 
     if (csv_path)
@@ -220,11 +232,14 @@ int run_studies(const arguments *args, const study *studies)
         printf("\n%s: %s\n", each->name, each->summary);
         b.study = each->name;
         b.rows_printed = 0;
+        const double start = wall_microseconds();
         each->run(&b);
+        printf("%s took %.1f s\n", each->name, (wall_microseconds() - start) / 1e6);
     }
     if (csv_path && b.failures == 0)
         finish_results(&b.csv);
     upsw_destroy(b.gpu);
     upsw_destroy(b.cpu);
+    upsw_destroy(b.one_thread);
     return b.failures ? EXIT_FAILED : EXIT_DONE;
 }

@@ -7,6 +7,7 @@
 typedef struct bench {
     const arguments *args;
     upsw_context *cpu, *gpu; /* `gpu` is NULL if there is none */
+    upsw_context *one_thread;
     const char *study;
     int failures;
     contest current;
@@ -40,6 +41,9 @@ bool bench_wants(const bench *b, const step *which);
 void bench_begin(bench *b, workload work);
 double bench_step(bench *b, const step *which, int block_size);
 void bench_end(bench *b, const char *peer);
+
+/* Two rows of the library on the CPU: library_one_thread, and library_cpu with all threads. */
+void bench_cpu_backend(bench *b, upsw_status (*library)(const problem *p));
 
 /* A row for each of `peers` that takes the job; the list ends with one without a name. Gives the
  * name of the fastest, NULL if none ran, or "copy" for an empty list. */

@@ -21,7 +21,7 @@ static short_text unless_zero(const char *format, double value)
 
 void print_row(const result_row *row, bool with_heading)
 {
-    const char *layout = "%-34s %-24s %10s %5s %12s %-16s %7s\n";
+    const char *layout = "%-42s %-24s %10s %5s %12s %-16s %7s\n";
     if (with_heading)
         printf(layout, "case", "step", "items", "block", row->clocks > 0 ? "clocks" : "time, us",
                "against peer", "of copy");
@@ -113,6 +113,9 @@ void open_results(output_file *file, const char *path, upsw_context *cpu, upsw_c
     if (card)
         fprintf(file->stream, "# cccl: %d.%d.%d\n", cccl_version / 100000,
                 cccl_version / 100 % 1000, cccl_version % 100);
+#endif
+#ifdef UPSW_HIGHWAY
+    fprintf(file->stream, "# highway: %s\n", UPSW_HIGHWAY);
 #endif
     fprintf(file->stream, "# settings: %s\n", timing_method);
     fprintf(

@@ -21,8 +21,14 @@ double wall_microseconds(void);
 /* Both give microseconds, and end the program if the call fails. On the GPU, L2 starts empty. */
 double time_once(timed_call call);
 
-/* The median of 9 runs (31 if they are short) after two warm-ups. A call that takes over a second
- * is timed once. */
+/* Makes one run, and gives its microseconds. */
+typedef double measured_run(const void *argument);
+
+/* The median of some runs after warm-ups: the longer a run, the fewer. If they scatter, or the
+ * threads were short of cores, it tries up to twice more and gives the least median. */
+double steady_median(measured_run *run, const void *argument);
+
+/* steady_median of time_once. */
 double median_time(timed_call call);
 
 /* The median of `count` values, which it sorts. */

@@ -13,6 +13,8 @@ PHRASES = {
     "system": "{}",
     "driver": "driver {}",
     "toolkit": "toolkit {}",
+    "cccl": "CCCL {}",
+    "highway": "Highway {}",
     "commit": "commit `{}`",
     "date": "{}",
 }

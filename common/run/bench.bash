@@ -6,6 +6,24 @@ note_commit() {
     export UPSWEEP_COMMIT
 }
 
+# NVIDIA publishes CCCL's newest headers in this Python package; its 1.2.1 has CCCL 3.6.0.
+cccl_release=1.2.1
+
+# Sets UPSWEEP_CCCL to those headers, unless the caller has set it. Empty means the toolkit's.
+fetch_cccl() {
+    [[ -z ${UPSWEEP_CCCL+set} ]] || return 0
+    local folder=$PWD/build/cuda-cccl-$cccl_release
+    UPSWEEP_CCCL=$folder/cuda/cccl/headers/include
+    [[ ! -d $UPSWEEP_CCCL ]] || return 0
+    want python3-pip python3 -m pip --version
+    say "fetching cuda-cccl $cccl_release, for the peers"
+    if ! install_missing || ! python3 -m pip install --quiet --disable-pip-version-check \
+        --retries 1 --no-deps --no-compile --target "$folder" "cuda-cccl==$cccl_release" >&2; then
+        say "going on with the toolkit's CCCL, which may lack some peers"
+        UPSWEEP_CCCL=
+    fi
+}
+
 # Builds the subproject of this name, or all for an empty one, and lists them in `folders`.
 build_to_measure() {
     local name=$1 names=() folder
@@ -16,7 +34,8 @@ build_to_measure() {
     ((${#folders[@]})) || bad_usage "there is no program $name; NAME is one of: ${names[*]}"
 
     note_commit
-    configure
+    fetch_cccl
+    configure -DUPSWEEP_CCCL="$UPSWEEP_CCCL"
     build --target "${folders[@]}"
 }
 

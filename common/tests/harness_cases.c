@@ -1,5 +1,6 @@
 /* The harness and the references, on which every other test relies. */
 #include "cases.h"
+#include "common/bench/timer.h"
 #include "common/reference/scan.h"
 #include "common/reference/select.h"
 #include "common/test/large.h"
@@ -60,10 +61,32 @@ static void references_by_hand(test *t)
     CHECK_SAME(t, upsw_slice(reals, 0, kept), ITEMS(float, NAN, -NAN, 2));
 }
 
+/* Made-up times: `slow` for all but every tenth of the first 33 runs, and otherwise `usual`. */
+typedef struct {
+    double slow, usual;
+    int *runs;
+} script;
+
+static double scripted_run(const void *argument)
+{
+    const script *s = argument;
+    const int run = (*s->runs)++;
+    return run < 33 && run % 10 != 1 ? s->slow : s->usual;
+}
+
+static void outliers_are_measured_again(test *t)
+{
+    int disturbed = 0, calm = 0, long_runs = 0;
+    CHECK(t, steady_median(scripted_run, &(script){8000, 100, &disturbed}) == 100);
+    CHECK(t, steady_median(scripted_run, &(script){110, 100, &calm}) == 110 && calm == 33);
+    CHECK(t, steady_median(scripted_run, &(script){9e5, 6e5, &long_runs}) == 6e5 && long_runs == 2);
+}
+
 const test_case harness_cases[] = {
     {"comparisons notice a wrong item, a sign and a NaN", comparisons_notice, ONLY_CPU},
     {"poison shows a stray write", poison_notices},
     {"a pattern shows its one wrong item, and a case too large is skipped", patterns_notice},
     {"the references agree with results worked out on paper", references_by_hand, ONLY_CPU},
+    {"a benchmark whose runs scatter is measured again", outliers_are_measured_again, ONLY_CPU},
     {NULL},
 };

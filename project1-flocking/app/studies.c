@@ -43,20 +43,25 @@ static void close_course(course *each)
     close_simulation(&each->sim);
 }
 
-/* As median_time, but every run starts from the same state, and then takes its untimed steps. */
+typedef struct {
+    course *each;
+    size_t untimed_steps, timed_steps;
+} stretch;
+
+static double run_stretch(const void *argument)
+{
+    const stretch *s = argument;
+    simulation *sim = &s->each->sim;
+    must(sim->ctx, set_state(sim, s->each->start));
+    must(sim->ctx, advance(sim, s->untimed_steps));
+    return time_steps(sim, s->timed_steps);
+}
+
+/* Every run starts from the same state, and then takes its untimed steps. */
 static double time_a_step(course *each, size_t untimed_steps, size_t timed_steps)
 {
-    enum { WARM_UPS = 2, RUNS = 9, LONG_US = 1000 * 1000 };
-    simulation *sim = &each->sim;
-    double times[WARM_UPS + RUNS];
-    for (int run = 0; run < WARM_UPS + RUNS; run++) {
-        must(sim->ctx, set_state(sim, each->start));
-        must(sim->ctx, advance(sim, untimed_steps));
-        times[run] = time_steps(sim, timed_steps);
-        if (UPSW_EMULATED || (run == 0 && times[run] > LONG_US))
-            return times[run] / (double)timed_steps;
-    }
-    return median_of(times + WARM_UPS, RUNS) / (double)timed_steps;
+    const stretch s = {each, untimed_steps, timed_steps};
+    return (UPSW_EMULATED ? run_stretch(&s) : steady_median(run_stretch, &s)) / (double)timed_steps;
 }
 
 static bool passes(bench *b, const simulation *sim, short_text fault)

@@ -15,15 +15,21 @@ void bench_named(bench *b, const ladder *which, const char *name)
     bench_step(b, find_step(which->steps, name), DEFAULT_BLOCK_SIZE);
 }
 
-static void duel(bench *b, const ladder *which, workload work, const char *ours, const char *peer)
+static void duel(bench *b, const ladder *which, workload work)
 {
-    const step narrow = {"cub_narrow", ON_GPU, IF_TOOLKIT(scan_cub_narrow)};
+    const bool narrow = which == &scan_ladder && upsw_type_size(work.in.type) < sizeof(int);
+    const step peers[] = {*find_step(which->steps, "cub"),
+                          {"cub_narrow", ON_GPU, narrow ? IF_TOOLKIT(scan_cub_narrow) : NULL},
+                          {NULL}};
+    bench_duel(b, work, find_step(which->steps, "library")->run, peers);
+}
+
+static void duel_on_cpu(bench *b, const ladder *which, workload work)
+{
     bench_begin(b, work);
-    bench_named(b, which, ours);
-    bench_named(b, which, peer);
-    if (which == &scan_ladder && upsw_type_size(work.in.type) < sizeof(int))
-        bench_step(b, &narrow, DEFAULT_BLOCK_SIZE);
-    bench_end(b, peer);
+    bench_cpu_backend(b, find_step(which->steps, "library_cpu")->run);
+    bench_named(b, which, "std");
+    bench_end(b, "std");
 }
 
 static workload off_alignment(workload work)
@@ -38,17 +44,16 @@ static void headline_on_gpu(bench *b)
     const upsw_type types[] = {UPSW_I8, UPSW_I16, UPSW_I32, UPSW_I64, UPSW_F32, UPSW_F64};
     const ladder *scan = &scan_ladder, *compaction = &compaction_ladder;
     for (size_t count = 1 << 12; count <= 1 << 20; count *= 4)
-        duel(b, scan, scan_workload(count, UPSW_I32), "library", "cub");
+        duel(b, scan, scan_workload(count, UPSW_I32));
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (bench_fits(b, LARGE_COUNT * upsw_type_size(types[i])))
-            duel(b, scan, scan_workload(LARGE_COUNT, types[i]), "library", "cub");
+            duel(b, scan, scan_workload(LARGE_COUNT, types[i]));
     if (!bench_fits(b, LARGE_COUNT * sizeof(int32_t)))
         return;
     for (size_t i = 0; i < sizeof headline_shares / sizeof *headline_shares; i++)
-        duel(b, compaction, compaction_workload(LARGE_COUNT, UPSW_I32, headline_shares[i]),
-             "library", "cub");
-    duel(b, scan, off_alignment(scan_workload(LARGE_COUNT, UPSW_I32)), "library", "cub");
-    duel(b, compaction, off_alignment(compaction_ladder.make(LARGE_COUNT)), "library", "cub");
+        duel(b, compaction, compaction_workload(LARGE_COUNT, UPSW_I32, headline_shares[i]));
+    duel(b, scan, off_alignment(scan_workload(LARGE_COUNT, UPSW_I32)));
+    duel(b, compaction, off_alignment(compaction_ladder.make(LARGE_COUNT)));
 }
 
 static void headline(bench *b)
@@ -57,10 +62,10 @@ static void headline(bench *b)
         headline_on_gpu(b);
     if (!bench_fits(b, CPU_COUNT * sizeof(int32_t)))
         return;
-    duel(b, &scan_ladder, scan_workload(CPU_COUNT, UPSW_I32), "library_cpu", "std");
+    duel_on_cpu(b, &scan_ladder, scan_workload(CPU_COUNT, UPSW_I32));
     for (size_t i = 0; i < sizeof headline_shares / sizeof *headline_shares; i++)
-        duel(b, &compaction_ladder, compaction_workload(CPU_COUNT, UPSW_I32, headline_shares[i]),
-             "library_cpu", "std");
+        duel_on_cpu(b, &compaction_ladder,
+                    compaction_workload(CPU_COUNT, UPSW_I32, headline_shares[i]));
 }
 
 static void block_sizes(bench *b)

@@ -7,6 +7,7 @@
 
 #include <upsweep/sort.h>
 
+/* At this length, CUB's segmented radix sort is the slower of its two at every size. */
 enum { MEAN_LENGTH = 256, TOP_COUNT = 100 };
 
 static upsw_array uniform_u32(size_t count)
@@ -94,8 +95,7 @@ void study_sweep(bench *b)
          uniform_u32,
          NULL,
          segments_library,
-         {{"cub_segmented", ON_GPU, IF_TOOLKIT(segments_cub)},
-          {"cub_segmented_radix", ON_GPU, IF_TOOLKIT(segments_cub_radix)}},
+         {{"cub_segmented", ON_GPU, IF_TOOLKIT(segments_cub)}},
          .mean_length = MEAN_LENGTH},
         {"sort f32", normal_f32, NULL, sort_library, {CUB_STEP(sort_cub)}},
         {"top 100 f32",
