@@ -1,79 +1,33 @@
-"""Times Upsweep and PyTorch on the GPU, both called from Python, and checks Upsweep's results."""
+"""Times Upsweep against PyTorch on the GPU and NumPy on one thread, and checks its results."""
 
 import argparse
+import math
+import os
 import platform
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
 
+os.environ["OMP_NUM_THREADS"] = "1"  # as NumPy has; OpenMP reads it when it is loaded
+
+import numpy as np
 import torch
 
+import bench_cases
 import results_file
-import upsweep
+from bench_cases import SMALL_COUNT, Call, Case
 
-RUNS, WARM_UPS, SMALL_COUNT, SMALL_CALLS = 9, 2, 1000, 2000
+RUNS, WARM_UPS, SMALL_CALLS = 9, 2, 2000
+FEW_RUNS, LONG_US = 3, 20_000
 BYTES_AN_ITEM = 96  # at the peak: the inputs, and both sorts' results and scratch
 SETTINGS = (
-    f"Python {platform.python_version()}, PyTorch {torch.__version__}; median of {RUNS} runs after "
-    f"{WARM_UPS} warm-ups; device events with L2 emptied, or for {SMALL_COUNT:,} items the wall "
-    f"clock over {SMALL_CALLS:,} calls and a final wait"
+    f"Python {platform.python_version()}, PyTorch {torch.__version__}, NumPy {np.__version__}; "
+    f"median of {RUNS} runs ({FEW_RUNS} over {LONG_US // 1000} ms) after {WARM_UPS} warm-ups; "
+    f"device events with L2 emptied, or for {SMALL_COUNT:,} items the wall clock over "
+    f"{SMALL_CALLS:,} calls and a final wait; on the CPU, one thread and the wall clock"
 )
-
-Call = Callable[[], Any]
-
-
-class Case(NamedTuple):
-    name: str
-    items: int
-    ours: Call
-    theirs: Call
-    is_right: Callable[[Any, Any], bool] = torch.equal
-
-
-def cumsum_case(name: str, x: Any, tolerance: float = 1e-5) -> Case:
-    def is_close(ours: Any, theirs: Any) -> bool:
-        exact = x.double().cumsum(-1)
-        return bool((ours - exact).abs_().max() <= tolerance * exact.abs().max())
-
-    return Case(
-        name, x.numel(), lambda: upsweep.cumsum(x, -1), lambda: torch.cumsum(x, -1), is_close
-    )
-
-
-def order_case(name: str, x: Any, ours: Call, theirs: Call) -> Case:
-    def agrees(ours: Any, theirs: Any) -> bool:
-        values, indices = ours
-        return bool(
-            torch.equal(values, theirs.values) and torch.equal(x.gather(-1, indices), values)
-        )
-
-    return Case(name, x.numel(), ours, theirs, agrees)
-
-
-def sort_case(name: str, x: Any) -> Case:
-    return order_case(name, x, lambda: upsweep.sort_with_indices(x), lambda: torch.sort(x))
-
-
-def cases(count: int) -> Iterator[Case]:
-    torch.manual_seed(0)
-    x = torch.randn(count, device="cuda")
-    mask = x > 0
-    yield cumsum_case("cumsum", x, 1e-4)
-    yield cumsum_case("cumsum along rows of 16", x.view(-1, 16))
-    yield Case("x[mask], half kept", count, lambda: upsweep.compress(mask, x), lambda: x[mask])
-    yield sort_case("sort, with indices", x)
-    yield order_case("top 1,000", x, lambda: upsweep.topk(x, 1000), lambda: torch.topk(x, 1000))
-    yield cumsum_case("cumsum, wall clock a call", x[:SMALL_COUNT])
-    yield cumsum_case("cumsum along rows of 1,024", x.view(-1, 1024))
-    yield cumsum_case("cumsum of bf16", x.bfloat16(), 1e-2)
-    yield Case(
-        "nonzero of a mask", count, lambda: upsweep.flatnonzero(mask), lambda: mask.nonzero()[:, 0]
-    )
-    yield sort_case("sort along rows of 1,024, with indices", x.view(-1, 1024))
-    yield Case("unique", count, lambda: upsweep.unique(x), lambda: torch.unique(x))
 
 
 def device_us(call: Call) -> float:
@@ -96,24 +50,52 @@ def wall_us(call: Call) -> float:
     return 1e6 * (time.perf_counter() - start) / SMALL_CALLS
 
 
-def measure(case: Case) -> list[dict[str, str]]:
-    """The case's two rows; none if the result is wrong."""
-    if not case.is_right(case.ours(), case.theirs()):
+def host_us(call: Call) -> float:
+    start = time.perf_counter()
+    call()
+    return 1e6 * (time.perf_counter() - start)
+
+
+def median_us(timer: Callable[[Call], float], call: Call) -> float:
+    warm_ups = [timer(call) for _ in range(WARM_UPS)]
+    runs = RUNS if warm_ups[-1] < LONG_US else FEW_RUNS
+    return statistics.median(timer(call) for _ in range(runs))
+
+
+def copy_of(moved_bytes: int, device: str) -> Call:
+    """A copy of half the bytes moves all of them, as it both reads and writes."""
+    source = torch.ones(moved_bytes // 2, dtype=torch.uint8, device=device)
+    target = torch.empty_like(source)
+    return lambda: target.copy_(source)
+
+
+def measure(study: str, case: Case) -> list[dict[str, str]]:
+    """The rows of the library, its peer and a copy; none if the result is wrong."""
+    result = case.ours()
+    if not case.is_right(result, case.theirs()):
         print(f"{case.name}: WRONG RESULT", file=sys.stderr)
         return []
-    timer = wall_us if case.items == SMALL_COUNT else device_us
-    ours, theirs = (
-        statistics.median([timer(call) for _ in range(WARM_UPS + RUNS)][WARM_UPS:])
-        for call in (case.ours, case.theirs)
-    )
-    print(
-        f"{case.name:40}{case.items:>10}{ours:12.2f}{theirs:12.2f}{theirs / ours:9.2f}x", flush=True
-    )
-    subject = {"study": "headline", "case": case.name, "count": str(case.items)}
-    against = {"peer": "torch", "peer_ratio": f"{theirs / ours:.4g}"}
+    outputs = result if isinstance(result, tuple) else (result,)
+    moved_bytes = sum(array.nbytes for array in (*case.inputs, *outputs))
+    count, on_host = math.prod(case.inputs[0].shape), isinstance(case.inputs[0], np.ndarray)
+    timer = host_us if on_host else wall_us if count == SMALL_COUNT else device_us
+    peer, device = ("numpy", "cpu") if on_host else ("torch", "cuda")
+    calls = {"library": case.ours, peer: case.theirs, "copy": copy_of(moved_bytes, device)}
+    times = {step: median_us(timer, call) for step, call in calls.items()}
+    ours, theirs = times["library"], times[peer]
+    print(f"{case.name:40}{count:>10}{ours:12.2f}{theirs:12.2f}{theirs / ours:9.2f}x", flush=True)
     return [
-        {**subject, "step": "library", "time_us": f"{ours:.6g}", **against},
-        {**subject, "step": "torch", "time_us": f"{theirs:.6g}"},
+        {
+            "study": study,
+            "case": case.name,
+            "step": step,
+            "count": str(count),
+            "time_us": f"{taken:.6g}",
+            "peer": peer,
+            "peer_ratio": f"{theirs / taken:.4g}",
+            "copy_share": f"{times['copy'] / taken:.4g}",
+        }
+        for step, taken in times.items()
     ]
 
 
@@ -127,10 +109,17 @@ def main() -> int:
     count = 1 << 28
     while count * BYTES_AN_ITEM > torch.cuda.mem_get_info()[0]:
         count //= 2
-    print(f"{'case':40}{'items':>10}{'Upsweep, us':>12}{'PyTorch, us':>12}{'ratio':>10}")
-    measured = [measure(case) for case in cases(count)]
-    if options.csv:
-        rows = [row for pair in measured for row in pair]
+    print(f"{'case':40}{'items':>10}{'Upsweep, us':>12}{'peer, us':>12}{'ratio':>10}")
+    torch.manual_seed(0)
+    studies = {
+        "headline": bench_cases.headline(count),
+        "shapes": bench_cases.shapes(),
+        "cliffs": bench_cases.cliffs(),
+        "cpu": bench_cases.on_cpu(),
+    }
+    measured = [measure(study, case) for study, cases in studies.items() for case in cases]
+    if options.csv and all(measured):
+        rows = [row for of_case in measured for row in of_case]
         card, toolkit = torch.cuda.get_device_name(), f"CUDA {torch.version.cuda}"
         results_file.write(options.csv, card, toolkit, SETTINGS, rows)
     return 0 if all(measured) else 1
