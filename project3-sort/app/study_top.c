@@ -157,6 +157,7 @@ void study_top_inputs(bench *b)
         for (const top_input *each = hard_inputs; each->name; each++)
             duel(b, shapes[i], each);
     }
+    cliffs_of_top(b);
 }
 
 void cliffs_of_top(bench *b)
