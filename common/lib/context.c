@@ -123,6 +123,13 @@ void *upsw_stream_of(const upsw_context *ctx)
     return ctx->stream;
 }
 
+int upsw_swap_threads(upsw_context *ctx, int threads)
+{
+    int old = ctx->threads;
+    ctx->threads = threads;
+    return old;
+}
+
 upsw_status upsw_set_stream(upsw_context *ctx, void *cuda_stream)
 {
     UPSW_TRY(upsw_check_context(ctx));

@@ -14,8 +14,8 @@ static void must(upsw_context *ctx, upsw_status status)
 
 int main(int argc, char **argv)
 {
-    int rank;
-    MPI_Init(&argc, &argv);
+    int rank, level;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 
     upsw_context *ctx = NULL;

@@ -56,7 +56,16 @@ upsw_status upsw_mpi_begin(upsw_mpi_group *group, mpi_call call)
             return UPSW_INVALID_ARGUMENT;
         }
     }
+    if (group->one_thread)
+        group->callers_threads = upsw_swap_threads(group->ctx, 1);
     return UPSW_OK;
+}
+
+upsw_status upsw_mpi_end(upsw_mpi_group *group, upsw_status status)
+{
+    if (group->one_thread)
+        upsw_swap_threads(group->ctx, group->callers_threads);
+    return status;
 }
 
 static upsw_status check_communicator(MPI_Comm comm)
@@ -114,6 +123,9 @@ upsw_status upsw_mpi_create(upsw_context *ctx, upsw_mpi_group **group, MPI_Comm 
     MPI_Comm_set_errhandler(made.comm, MPI_ERRORS_ARE_FATAL);
     MPI_Comm_rank(made.comm, &made.rank);
     MPI_Comm_size(made.comm, &made.size);
+    int level;
+    MPI_Query_thread(&level);
+    made.one_thread = level == MPI_THREAD_SINGLE;
 
     upsw_status status = agree(&made, acquire(&made, group ? &home : NULL));
     if (status == UPSW_OK) {

@@ -19,6 +19,8 @@ typedef struct {
 struct upsw_mpi_group {
     MPI_Comm comm;
     int rank, size;
+    bool one_thread;     /* MPI was started at a level that allows no others */
+    int callers_threads; /* the context's own, while a call holds it to one */
     upsw_context *ctx;
     upsw_context *host; /* a CPU context, for the little that is worked out between messages */
     void *word;         /* 8 bytes of backend memory, for a total or a count */
@@ -42,8 +44,10 @@ static inline upsw_status on_host(upsw_mpi_group *group, upsw_status status)
     return because(group, status, upsw_last_error(group->host));
 }
 
-/* Fills group->calls, and refuses on every rank if they differ. */
+/* Fills group->calls, and refuses on every rank if they differ. A call that has begun returns
+ * through upsw_mpi_end, which gives `status`. */
 upsw_status upsw_mpi_begin(upsw_mpi_group *group, mpi_call call);
+upsw_status upsw_mpi_end(upsw_mpi_group *group, upsw_status status);
 
 /* Gives every rank the status and the sentence of the lowest one that failed, or UPSW_OK. */
 upsw_status upsw_mpi_first_failure(upsw_mpi_group *group, upsw_status status);

@@ -26,14 +26,20 @@ static upsw_status scan_own(upsw_mpi_group *group, upsw_array in, upsw_array out
     return upsw_wait(group->ctx);
 }
 
-upsw_status upsw_mpi_scan(upsw_mpi_group *group, upsw_array in, upsw_array out, upsw_op op,
-                          unsigned flags)
+static upsw_status run(upsw_mpi_group *group, upsw_array in, upsw_array out, upsw_op op,
+                       unsigned flags)
 {
-    UPSW_TRY(upsw_mpi_begin(group, (mpi_call){SCAN_CALL, in.type, out.type, op, flags, in.count}));
     upsw_array total =
         upsw_slice(upsw_view(group->gathered, group->size, out.type), group->rank, 1);
     UPSW_TRY(agree(group, reduce_own(group, in, op, total)));
     MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, group->gathered, (int)upsw_bytes(total), MPI_BYTE,
                   group->comm);
     return agree(group, scan_own(group, in, out, op, flags));
+}
+
+upsw_status upsw_mpi_scan(upsw_mpi_group *group, upsw_array in, upsw_array out, upsw_op op,
+                          unsigned flags)
+{
+    UPSW_TRY(upsw_mpi_begin(group, (mpi_call){SCAN_CALL, in.type, out.type, op, flags, in.count}));
+    return upsw_mpi_end(group, run(group, in, out, op, flags));
 }

@@ -19,7 +19,7 @@ upsw_status upsw_mpi_select(upsw_mpi_group *group, upsw_rule rule, upsw_array in
                             upsw_mpi_part *kept)
 {
     UPSW_TRY(upsw_mpi_begin(group, (mpi_call){SELECT_CALL, in.type, out.type, .count = in.count}));
-    UPSW_TRY(agree(group, select_own(group, rule, in, out, kept)));
+    UPSW_TRY(upsw_mpi_end(group, agree(group, select_own(group, rule, in, out, kept))));
 
     uint64_t *counts = group->gathered;
     MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, counts, 1, MPI_UINT64_T, group->comm);

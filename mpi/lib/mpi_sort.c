@@ -1,6 +1,7 @@
 /* Sample sort. Each rank sorts its keys and gives every stride'th as a sample. The sorted samples
  * yield the splitters, at which each rank cuts its keys into a piece for every rank. Then each
  * sorts the pieces that it was sent. MPI sees only host memory, so it need not know of CUDA. */
+#include "common/lib/search.h"
 #include "common/lib/types.h"
 #include "group.h"
 
@@ -111,26 +112,29 @@ static upsw_status take_samples(sample_sort *sort)
     return UPSW_OK;
 }
 
-/* How many own keys precede `splitter`, or with `or_equal` do not follow it. Two keys are compared
- * by merging them, which keeps the order of NaNs and zeros the library's own. */
+/* Whether `key` precedes `splitter`, or with `or_equal` does not follow it. The two are compared by
+ * merging them, which keeps the order of NaNs and zeros the library's own. */
+static bool precedes(const sample_sort *sort, upsw_array key, upsw_array splitter, bool or_equal,
+                     upsw_status *status)
+{
+    if (memcmp(key.data, splitter.data, upsw_bytes(key)) == 0)
+        return or_equal;
+    uint64_t pair[2] = {0};
+    if (*status == UPSW_OK)
+        *status = upsw_merge(sort->group->host, key, splitter, upsw_view(pair, 2, sort->type),
+                             sort->flags);
+    return memcmp(key.data, pair, upsw_bytes(key)) == 0;
+}
+
 static upsw_status count_before(sample_sort *sort, upsw_array splitter, bool or_equal,
                                 uint64_t *count)
 {
-    size_t low = 0, high = sort->own.host.count, size = upsw_bytes(splitter);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        upsw_array key = upsw_slice(sort->own.host, middle, 1);
-        uint64_t pair[2];
-        UPSW_TRY(upsw_merge(sort->group->host, key, splitter, upsw_view(pair, 2, sort->type),
-                            sort->flags));
-        bool equal = memcmp(key.data, splitter.data, size) == 0;
-        if (equal ? or_equal : memcmp(key.data, pair, size) == 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    upsw_status status = UPSW_OK;
+    size_t low = 0, high = sort->own.host.count;
+    UPSW_BISECT(low, high, i,
+                precedes(sort, upsw_slice(sort->own.host, i, 1), splitter, or_equal, &status));
     *count = low;
-    return UPSW_OK;
+    return status;
 }
 
 /* Where a rank's keys would begin if all had equal shares. */
@@ -246,7 +250,7 @@ upsw_status upsw_mpi_sort(upsw_mpi_group *group, upsw_array in, upsw_array *out,
     UPSW_TRY(upsw_mpi_begin(group, (mpi_call){SORT_CALL, in.type, .flags = flags, in.count}));
 
     sample_sort sort = {group, in.type, flags};
-    upsw_status status = run(&sort, in, out);
+    upsw_status status = upsw_mpi_end(group, run(&sort, in, out));
     if (status == UPSW_OK) {
         *out = sort.received.backend;
         if (sort.received.host.data != out->data)

@@ -7,7 +7,7 @@
 
 #include <upsweep/mpi.h>
 
-extern const test_case scan_cases[], sort_cases[], failure_cases[];
+extern const test_case scan_cases[], sort_cases[], failure_cases[], thread_cases[];
 
 /* Of MPI_COMM_WORLD. */
 extern int own_rank, rank_count;

@@ -63,11 +63,16 @@ bool check_group(test *t, upsw_mpi_group *const *group, upsw_status got, upsw_st
 
 static int run_tests(const arguments *args)
 {
-    MPI_Init(NULL, NULL);
+    int level;
+    if (option_text(args, "funneled"))
+        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
+    else
+        MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
     test_tally tally = {0};
-    run_cases(args, (const test_case *const[]){scan_cases, sort_cases, failure_cases, NULL},
+    run_cases(args,
+              (const test_case *const[]){scan_cases, sort_cases, failure_cases, thread_cases, NULL},
               &tally);
     int status = finish_tests(tally);
     MPI_Finalize();
@@ -77,6 +82,10 @@ static int run_tests(const arguments *args)
 int main(int argc, char **argv)
 {
     static const command tests = {
-        "test", NULL, "Tests the MPI library; start it with mpirun.", run_tests, {TEST_OPTIONS}};
+        "test",
+        NULL,
+        "Tests the MPI library; start it with mpirun.",
+        run_tests,
+        {TEST_OPTIONS, {"funneled", NULL, "start MPI at the level that allows threads"}}};
     return run_program("upsweep-mpi", (const command *const[]){&tests, NULL}, argc, argv);
 }

@@ -4,7 +4,10 @@
  * Every rank makes the same calls in the same order, with the same types, operator and flags. Each
  * call waits for its work. If it fails on any rank, all return the status and the sentence of the
  * lowest such rank. What `out` then holds is unspecified; the group stays usable unless the status
- * is UPSW_DEVICE_ERROR. A failure of MPI itself ends the job. */
+ * is UPSW_DEVICE_ERROR. A failure of MPI itself ends the job.
+ *
+ * After a plain MPI_Init, which allows a process one thread, these calls use one. For the context's
+ * own count, ask MPI_Init_thread for MPI_THREAD_FUNNELED or more. */
 #ifndef UPSWEEP_MPI_H
 #define UPSWEEP_MPI_H
 

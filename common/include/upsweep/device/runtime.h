@@ -27,6 +27,9 @@ typedef struct {
 UPSW_API upsw_card upsw_card_of(const upsw_context *ctx);
 UPSW_API void *upsw_stream_of(const upsw_context *ctx);
 
+/* Sets the `threads` of the context's options, and gives what it was. */
+UPSW_API int upsw_swap_threads(upsw_context *ctx, int threads);
+
 /* The context's scratch, grown to `bytes` if need be and aligned to 256. There is one: asking again
  * may move it. The library's own calls leave it alone, so they can work on it. */
 UPSW_API upsw_status upsw_scratch(upsw_context *ctx, size_t bytes, void **memory);
