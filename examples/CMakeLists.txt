@@ -18,3 +18,11 @@ if(UPSWEEP_INSTALL)
   add_test(NAME example.installed COMMAND bash ${scripts}/installed.sh
            ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR} ${PROJECT_VERSION})
 endif()
+if(UPSWEEP_CUDA)
+  add_test(NAME example.hidden_card COMMAND bash ${scripts}/hidden_card.sh ${CMAKE_CUDA_COMPILER})
+endif()
+if(UPSWEEP_CUDA AND UPSWEEP_INSTALL)
+  add_test(NAME example.installed_device COMMAND bash ${scripts}/device.sh ${PROJECT_BINARY_DIR}
+           ${CMAKE_INSTALL_LIBDIR} ${CMAKE_CUDA_COMPILER} ${upsweep_require_gpu})
+  set_tests_properties(example.installed_device PROPERTIES RESOURCE_LOCK gpu)
+endif()

@@ -13,7 +13,7 @@ set_target_properties(mpi_lib PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILI
 
 upsweep_library_pair(upsweep_mpi $<TARGET_OBJECTS:mpi_lib>)
 foreach(kind "" _static)
-  target_link_libraries(upsweep_mpi${kind} PUBLIC upsweep${kind} MPI::MPI_C)
+  target_link_libraries(upsweep_mpi${kind} PUBLIC upsweep${kind} $<BUILD_INTERFACE:MPI::MPI_C>)
   upsweep_include_folder(upsweep_mpi${kind} ${CMAKE_CURRENT_SOURCE_DIR}/include)
 endforeach()
 set_property(TARGET upsweep_mpi APPEND PROPERTY INSTALL_RPATH $ORIGIN)
@@ -39,6 +39,8 @@ set(launch bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/launch.sh ${MPIEXEC_EXECUTABLE
 foreach(ranks 1 2 3 5)
   add_test(NAME mpi.${ranks}.cpu COMMAND ${launch} ${ranks} $<TARGET_FILE:mpi> --backend cpu)
 endforeach()
+add_test(NAME mpi.2.funneled
+         COMMAND ${launch} 2 $<TARGET_FILE:mpi> --backend cpu --funneled --case threads)
 add_test(NAME mpi.3.gpu
          COMMAND ${launch} 3 $<TARGET_FILE:mpi> --backend cuda ${upsweep_require_gpu})
 set_tests_properties(mpi.3.gpu PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)

@@ -40,15 +40,25 @@ endfunction()
 # Joins every lib/ into libupsweep, and writes <upsweep.h>.
 function(upsweep_join_library)
   get_property(parts GLOBAL PROPERTY upsweep_parts)
+  if(UPSWEEP_SHARED_PROGRAMS)
+    set_target_properties(${parts} PROPERTIES
+      C_VISIBILITY_PRESET default CUDA_VISIBILITY_PRESET default)
+  endif()
   list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
   upsweep_library_pair(upsweep ${parts})
 
-  # Plain flags, so that a user's build need not find OpenMP or enable CUDA.
-  set(needs -lm -pthread ${OpenMP_C_FLAGS})
+  # Only -l and -L, which every compiler takes, so that a user's build need not find OpenMP or
+  # enable CUDA. nvcc refuses -pthread and -fopenmp.
+  set(needs ${OpenMP_C_LIB_NAMES} pthread m)
+  list(REMOVE_DUPLICATES needs)
+  list(TRANSFORM needs PREPEND -l)
+  if(OpenMP_omp_LIBRARY) # Clang's lies where only Clang looks
+    cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH folder)
+    list(PREPEND needs -L${folder})
+  endif()
   if(UPSWEEP_CUDA)
     list(APPEND needs -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt)
   endif()
-  list(FILTER needs INCLUDE REGEX "^-")
   target_link_libraries(upsweep PUBLIC $<BUILD_INTERFACE:upsweep_headers> PRIVATE ${needs})
   target_link_libraries(upsweep_static PUBLIC $<BUILD_INTERFACE:upsweep_headers> PRIVATE ${needs})
   upsweep_pkg_config(upsweep "Scan, selection, sort and flocking on GPUs and CPUs"

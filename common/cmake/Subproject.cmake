@@ -71,7 +71,11 @@ endfunction()
 function(upsweep_executable target name)
   set(parts ${ARGN} common_harness common_lib)
   add_executable(${target})
-  target_link_libraries(${target} PRIVATE ${parts})
+  set(linked ${parts})
+  if(UPSWEEP_SHARED_PROGRAMS)
+    list(TRANSFORM linked REPLACE ".+_lib$" upsweep)
+  endif()
+  target_link_libraries(${target} PRIVATE ${linked})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME upsweep-${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -115,6 +119,14 @@ function(upsweep_subproject name)
   upsweep_program(${target} ${name} ${name}_app ${_USES})
   if(UPSWEEP_INSTALL)
     install(TARGETS ${target})
+  endif()
+
+  # The target `peers` compiles CUB and Thrust alone, to try another toolkit quickly.
+  _upsweep_glob(peers peers/*.cu)
+  if(peers AND UPSWEEP_CUDA)
+    add_library(${name}_peers OBJECT EXCLUDE_FROM_ALL ${peers})
+    target_link_libraries(${name}_peers PRIVATE upsweep_real)
+    add_dependencies(peers ${name}_peers)
   endif()
 
   _upsweep_glob(scripts tests/*.sh)

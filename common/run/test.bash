@@ -1,4 +1,4 @@
-# ./run test and ./run sanitize
+# ./run test, ./run sanitize and ./run cuda12
 # shellcheck shell=bash
 
 install_test_tools() {
@@ -47,4 +47,37 @@ run_sanitize() {
     configure
     build
     ctest --preset $preset --parallel "$(nproc)"
+}
+
+# Sets `toolkit` to a CUDA 12.0 of this checkout's own, unless UPSWEEP_CUDA12 names a folder with one.
+fetch_cuda12() {
+    toolkit=${UPSWEEP_CUDA12:-$PWD/build-cuda12/toolkit}
+    [[ ! -x $toolkit/bin/nvcc ]] || return 0
+    [[ -z ${UPSWEEP_CUDA12:-} ]] || fail "UPSWEEP_CUDA12 is $toolkit, which has no bin/nvcc"
+    command -v micromamba >/dev/null ||
+        fail "install micromamba to fetch CUDA 12.0, or set UPSWEEP_CUDA12 to a folder that holds it"
+    say "fetching CUDA 12.0 from conda-forge, into $toolkit"
+    micromamba create --yes --quiet --prefix "$toolkit" --override-channels --channel conda-forge \
+        cuda-version=12.0 cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl >&2
+}
+
+run_cuda12() {
+    local argument toolkit tests=OFF options=()
+    for argument; do
+        case $argument in
+        --test) tests=ON ;;
+        -D?*) options+=("$argument") ;;
+        *) bad_usage "cuda12 does not take $argument" ;;
+        esac
+    done
+    fetch_cuda12
+    preset=cuda12
+    [[ $tests == OFF ]] || install_test_tools
+    configure -DCMAKE_CUDA_COMPILER="$toolkit/bin/nvcc" -DUPSWEEP_REQUIRE_GPU=$tests "${options[@]}"
+    if [[ $tests == ON ]]; then
+        build
+        ctest --preset $preset --parallel "$(nproc)"
+    else
+        build --target upsweep peers
+    fi
 }

@@ -46,6 +46,7 @@ expect_output '' cc -std=c11 -pedantic "${strict[@]}" examples/first_scan.c "${f
 expect_output "$scanned" env LD_LIBRARY_PATH="$lib" ./from_c
 expect_output '' c++ "${strict[@]}" -x c++ examples/first_scan.c "${flags[@]}" -o from_cxx
 expect_output "$scanned" env LD_LIBRARY_PATH="$lib" ./from_cxx
+expect_output '' c++ -std=c++2b "${strict[@]}" -fsyntax-only examples/tests/types.cpp "${flags[0]}"
 
 read -ra flags < <(pkg-config --static --cflags --libs upsweep)
 expect_output '' cc examples/first_scan.c "${flags[@]/#-lupsweep/-l:libupsweep.a}" -o static

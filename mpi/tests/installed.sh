@@ -22,6 +22,13 @@ expect_message '' cmake --build found
 expect_output "$sorted" on_three_ranks found/with_shared
 expect_output "$sorted" on_three_ranks found/with_static
 
+# A project that enables only C++.
+mkdir cxx && cp mine/spread_sort.c cxx/spread_sort.cpp
+sed 's/LANGUAGES C/&XX/; s/spread_sort[.]c/&pp/' mine/CMakeLists.txt >cxx/CMakeLists.txt
+expect_message '' cmake -S cxx -B found_cxx -DCMAKE_PREFIX_PATH="$PWD/prefix"
+expect_message '' cmake --build found_cxx
+expect_output "$sorted" on_three_ranks found_cxx/with_static
+
 read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs upsweep_mpi)
 expect_output '' "$mpicc" -std=c11 -pedantic -Wall -Werror mine/spread_sort.c "${flags[@]}" \
     -Wl,-rpath,"$lib" -o by_hand

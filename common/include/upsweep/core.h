@@ -194,13 +194,16 @@ static inline upsw_array upsw_slice(upsw_array array, size_t first, size_t count
 
 // clang-format off
 #ifdef __cplusplus
+#include <limits>
 #include <type_traits>
 template <class T>
 constexpr upsw_type upsw_type_of()
 {
     static_assert(std::is_arithmetic<T>::value && sizeof(T) <= 8, "Upsweep has no such type");
-    return std::is_floating_point<T>::value ? (sizeof(T) == 4 ? UPSW_F32 : UPSW_F64)
-        : upsw_type((sizeof(T) == 8 ? 6 : sizeof(T) & 6) + std::is_unsigned<T>::value);
+    return !std::is_floating_point<T>::value
+        ? upsw_type((sizeof(T) == 8 ? 6 : sizeof(T) & 6) + std::is_unsigned<T>::value)
+        : sizeof(T) > 2 ? (sizeof(T) == 4 ? UPSW_F32 : UPSW_F64)
+        : std::numeric_limits<T>::digits == 11 ? UPSW_F16 : UPSW_BF16;
 }
 #define UPSW_TYPE_OF(item) upsw_type_of<typename std::decay<decltype(item)>::type>()
 #else
