@@ -1,6 +1,7 @@
 /* Runs test cases on each backend, and reports their checks. */
 #include "test.h"
 #include "arrays.h"
+#include "common/lib/context.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,6 +25,13 @@ bool check_that(test *t, bool holds, const char *what, const char *file, int lin
         printf("  %s:%d: %s%s%s\n", basename(file), line, t->context, t->context[0] ? ": " : "",
                what);
     return holds;
+}
+
+void forget_errors(test *t)
+{
+    upsw_fail(NULL, UPSW_OK, "%s", "");
+    if (t->ctx && !t->ctx->broken) /* every call on a broken context repeats its first error */
+        t->ctx->error[0] = '\0';
 }
 
 bool check_status(test *t, upsw_status got, upsw_status wanted, const char *what, const char *file,

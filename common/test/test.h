@@ -72,7 +72,8 @@ __attribute__((format(printf, 2, 3))) void test_context(test *t, const char *for
 
 /* Each check gives whether it held. A failure is printed, and the case goes on. */
 #define CHECK(t, condition) check_that(t, condition, #condition, __FILE__, __LINE__)
-#define CHECK_STATUS(t, call, status) check_status(t, call, status, #call, __FILE__, __LINE__)
+#define CHECK_STATUS(t, call, status)                                                              \
+    (forget_errors(t), check_status(t, call, status, #call, __FILE__, __LINE__))
 #define CHECK_OK(t, call) CHECK_STATUS(t, call, UPSW_OK)
 #define CHECK_REFUSED(t, call) CHECK_STATUS(t, call, UPSW_INVALID_ARGUMENT)
 
@@ -81,6 +82,9 @@ __attribute__((format(printf, 2, 3))) void test_context(test *t, const char *for
 #define CHECK_SAME(t, got, wanted) check_items(t, got, wanted, 0, #got, __FILE__, __LINE__)
 #define CHECK_CLOSE(t, got, wanted, tolerance)                                                     \
     check_items(t, got, wanted, tolerance, #got, __FILE__, __LINE__)
+
+/* Empties the last errors, so that any sentence after the next call is that call's own. */
+void forget_errors(test *t);
 
 bool check_that(test *t, bool holds, const char *what, const char *file, int line);
 bool check_status(test *t, upsw_status got, upsw_status wanted, const char *what, const char *file,

@@ -26,6 +26,15 @@ static void poison_notices(test *t)
     CHECK(t, !test_untouched(t, out));
 }
 
+static void old_sentences_do_not_pass(test *t)
+{
+    test quiet = {t->ctx, t->backend, .failures = 1000}; /* too many to be printed */
+    CHECK_REFUSED(t, upsw_alloc(t->ctx, NULL, 1, UPSW_U8));
+    CHECK(t, !CHECK_REFUSED(&quiet, UPSW_INVALID_ARGUMENT));
+    CHECK_REFUSED(t, upsw_wait(NULL));
+    CHECK(t, !CHECK_REFUSED(&quiet, UPSW_INVALID_ARGUMENT));
+}
+
 static void patterns_notice(test *t)
 {
     test quiet = {t->ctx, t->backend, .failures = 1000}; /* too many to be printed */
@@ -85,6 +94,7 @@ static void outliers_are_measured_again(test *t)
 const test_case harness_cases[] = {
     {"comparisons notice a wrong item, a sign and a NaN", comparisons_notice, ONLY_CPU},
     {"poison shows a stray write", poison_notices},
+    {"a refusal needs a sentence of its own", old_sentences_do_not_pass, ONLY_CPU},
     {"a pattern shows its one wrong item, and a case too large is skipped", patterns_notice},
     {"the references agree with results worked out on paper", references_by_hand, ONLY_CPU},
     {"a benchmark whose runs scatter is measured again", outliers_are_measured_again, ONLY_CPU},

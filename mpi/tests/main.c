@@ -58,7 +58,9 @@ bool check_group(test *t, upsw_mpi_group *const *group, upsw_status got, upsw_st
     const char *sentence = upsw_mpi_last_error(*group);
     short_text complaint = text_of("rank %d got status %d and \"%s\", not %d and \"%s\"", own_rank,
                                    got, sentence, wanted, words);
-    return check_that(t, got == wanted && strstr(sentence, words), complaint.text, file, line);
+    bool holds = got == wanted && strstr(sentence, words);
+    *(char *)sentence = '\0'; /* so that the next check cannot pass on this one's words */
+    return check_that(t, holds, complaint.text, file, line);
 }
 
 static int run_tests(const arguments *args)

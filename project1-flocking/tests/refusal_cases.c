@@ -10,6 +10,7 @@ static void check_refusal(test *t, upsw_status status, const char *words)
 {
     test_context(t, "wanted '%s', and the error is '%s'", words, upsw_last_error(t->ctx));
     CHECK(t, status == UPSW_INVALID_ARGUMENT && strstr(upsw_last_error(t->ctx), words));
+    forget_errors(t);
 }
 
 static void bad_models(test *t)
