@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <tuple>
+#include <unistd.h>
 #include <upsweep/device/launch.cuh>
 
 // The status for a runtime call's result. Only a failure of our own is cleared from the runtime's
@@ -346,6 +348,7 @@ static upsw_status open_device(upsw_context *ctx)
         card.sharedMemPerBlockOptin = UPSW_SHARED_CAP;
 #endif
     ctx->card = {card.multiProcessorCount, code.ptxVersion, card.sharedMemPerBlockOptin};
+    std::ignore = getentropy(&ctx->sample_seed, sizeof ctx->sample_seed); // any seed is right
     snprintf(ctx->description, sizeof ctx->description, "%s", card.name);
 
     upsw_status status = create_event(ctx, &ctx->handover);

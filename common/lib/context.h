@@ -88,6 +88,7 @@ struct upsw_context {
     int callers_capture_mode;
     uint64_t thread; /* the last to use it, if the stream is a thread's own */
     upsw_card card;
+    uint32_t sample_seed; /* random, so that no input can be arranged against a sample */
     void *stream;
     void *handover; /* the event that orders a new stream behind the old one */
     char *staging;  /* the slots, pinned at the first copy that needs them */

@@ -2,7 +2,7 @@
 // `high` if there is none.
 #pragma once
 
-#include "search.h"
+#include "segments.h"
 
 #include <upsweep/device/launch.cuh>
 #include <upsweep/device/warp.cuh>
@@ -28,6 +28,16 @@ __device__ size_t search_as_warp(size_t low, size_t high, IsBefore is_before)
         low = passed ? low + (passed - 1) * step + 1 : low;
     }
     return low;
+}
+
+// upsw_first_segment_from, for a whole warp.
+__device__ inline size_t warp_first_segment_from(upsw_offsets table, size_t position)
+{
+    if (!table.offsets)
+        return upsw_first_segment_from(table, position);
+    return search_as_warp(0, table.segment_count, [&](size_t segment) {
+        return upsw_offset_at(table, segment) < position;
+    });
 }
 
 } // namespace upsw

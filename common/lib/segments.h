@@ -31,6 +31,20 @@ UPSW_HOST_DEVICE static inline bool upsw_offset_is_sound(upsw_offsets table, siz
                                           : offset <= upsw_offset_at(table, segment + 1);
 }
 
+/* The same for a segment, whose own offset and the next have been read. */
+UPSW_HOST_DEVICE static inline bool upsw_segment_is_sound(upsw_offsets table, size_t segment,
+                                                          size_t start, size_t stop)
+{
+    return start <= stop && stop <= table.item_count && (segment > 0 || start == 0) &&
+           (segment + 1 != table.segment_count || stop == table.item_count);
+}
+
+/* The most items that a segment may have, as far as the host can know. */
+static inline size_t upsw_longest_segment(upsw_offsets table)
+{
+    return table.offsets ? table.item_count : table.row_length;
+}
+
 /* The first segment that starts at or after `position`, or segment_count if none does. */
 UPSW_HOST_DEVICE static inline size_t upsw_first_segment_from(upsw_offsets table, size_t position)
 {

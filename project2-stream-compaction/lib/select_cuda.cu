@@ -101,23 +101,37 @@ __device__ static void write_others(share<T> own, tile_span span, T *last, size_
     }
 }
 
-// Shared memory holds the tile, then the marks, then whatever the rule loads.
+// A block's shared memory: the tile, a mark for each place, and the mask if there is one.
+template <class T>
+struct select_room {
+    int tile_size;
+
+    size_t bytes(bool has_mask) const
+    {
+        return tile_size * sizeof(T) + tile_size / 8 + (has_mask ? tile_size + vector_bytes : 0);
+    }
+    __device__ T *tile() const { return dynamic_shared<T>(); }
+    __device__ unsigned *marks() const { return (unsigned *)(tile() + tile_size); }
+    __device__ void *mask() const { return marks() + tile_size / warp_size; }
+};
+
 template <class T, class Rule>
 __global__ static void select_tiles(select_job job, int index_size, Rule rule, tiling cut,
                                     tile_chain chain)
 {
     const T *in = (const T *)job.in.data;
     const int rows = cut.vectors * vector_bytes / sizeof(T);
-    T *tile = dynamic_shared<T>();
-    unsigned *marks = (unsigned *)(tile + cut.tile_size);
-    share<T> own = {tile, warp_index() * rows * warp_size, rows, marks + warp_index() * rows};
+    const select_room<T> room = {cut.tile_size};
+    T *tile = room.tile();
+    share<T> own = {tile, warp_index() * rows * warp_size, rows,
+                    room.marks() + warp_index() * rows};
     tile_span span = span_of(cut, job.in.count);
 
     wait_for_earlier_kernels();
     begin_copies();
     chain_link<uint64_t> link(chain);
     load_tile(tile, in, job.in.count, cut);
-    rule.load(marks + cut.tile_size / warp_size, in, job.in.count, cut);
+    rule.load(room.mask(), in, job.in.count, cut);
     finish_copies();
 
     unsigned count = mark(own, span, rule, job.invert);
@@ -167,12 +181,11 @@ __global__ static void reverse_others(T *items, size_t count, const uint64_t *ke
 template <class T, class Rule>
 static upsw_status run(upsw_context *ctx, upsw_arena arena, const select_job *job, Rule rule)
 {
-    const size_t prefetch_bytes = 4 << 20; // twice the scan's, as less output competes for L2
+    // Twice the scan's, as less output competes for L2.
+    const size_t prefetch_bytes = 2 * upsw_tuning_of(ctx).prefetch_bytes;
     tiling cut = cut_into_tiles(ctx, (const T *)job->in.data, job->in.count,
                                 vector_bytes / sizeof(T), prefetch_bytes);
-    size_t shared_bytes = cut.tile_size * sizeof(T) + cut.tile_size / 8;
-    if (job->mask)
-        shared_bytes += cut.tile_size + vector_bytes;
+    const size_t shared_bytes = select_room<T>{cut.tile_size}.bytes(job->mask);
     int index_size = job->writes_indices ? (int)upsw_type_size(job->out.type) : 0;
 
     tile_chain chain;

@@ -33,6 +33,9 @@ typedef struct {
 upsw_status upsw_sort_cpu(upsw_context *ctx, upsw_arena arena, const sort_job *job);
 upsw_status upsw_sort_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);
 
+/* The GPU's way for a whole array of at most upsw_tuning's small_sort_keys. */
+upsw_status upsw_sort_small_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);
+
 /* Either backend's sort takes a job with a `top`. The GPU has a short cut for some. */
 #define upsw_top_cpu upsw_sort_cpu
 upsw_status upsw_top_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);

@@ -10,8 +10,8 @@
 extern "C" {
 #endif
 
-extern const test_case step_cases[], sort_cases[], merge_cases[], segment_cases[], refusal_cases[],
-    promise_cases[], large_cases[];
+extern const test_case step_cases[], sort_cases[], merge_cases[], segment_cases[], top_cases[],
+    refusal_cases[], promise_cases[], large_cases[];
 
 /* A case that needs a kernel of its own. */
 void misled_samples(test *t);
@@ -22,7 +22,8 @@ enum {
     LEAST_TILE_SIZE = 4096, /* a block splits at least this many at a time */
     TILE_SIZE = 16384,      /* and at most this many */
     WIDE_TILE_SIZE = 10240, /* of 64-bit keys */
-    SECOND_LEVEL = 590080,  /* from here on the bins are split again */
+    SECOND_LEVEL = 590080,  /* from here on a segment's bins are split again */
+    MOST_SMALL = 1 << 20,   /* the longest whole array that is sorted in two launches */
 };
 
 /* Gives the case a context on the emulator's card with 64 KiB of shared memory, where all of those

@@ -1,4 +1,4 @@
-// Keys that are built to mislead the GPU sort's samples. No others reach sort_leftovers.
+// Keys that are built to mislead the GPU sort's samples. No others reach its last resort.
 #include "cases.h"
 #include "lib/gpu/split/count.cuh"
 
@@ -9,9 +9,10 @@ constexpr size_t row_length = 2 * FINISH_SIZE + 77;
 constexpr int largest_sample = 512;
 
 // A sample of keys that are their own indices shows where the sort looks.
-__global__ static void sample_indices(const uint32_t *indices, uint32_t *places, int size)
+__global__ static void sample_indices(const uint32_t *indices, uint32_t *places, int size,
+                                      uint32_t seed)
 {
-    take_sample(places, size, indices, row_length, key_order{});
+    take_sample<uint32_t>(places, size, {indices, row_length, row_length, key_order{}, seed});
 }
 
 // Each row's sample finds only the first key of the order, so nearly all the rest share one bin.
@@ -26,7 +27,7 @@ static void mislead(test *t, attempt a)
     for (int size = most_bins; size <= largest_sample; size *= 2) {
         upsw_array places = test_output(t, size, UPSW_U32, 0);
         CHECK_OK(t, launch(t->ctx, {1, most_bins}, sample_indices, (const uint32_t *)indices.data,
-                           (uint32_t *)places.data, size));
+                           (uint32_t *)places.data, size, t->ctx->sample_seed));
         places = test_download(t, places);
         for (size_t start = 0; start < a.keys.count; start += row_length)
             for (int i = 0; i < size; i++)

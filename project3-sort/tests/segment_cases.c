@@ -75,6 +75,32 @@ static void rows(test *t)
         check_segments(t, upsw_by_rows(SECOND_LEVEL + 1), 2 * ((size_t)SECOND_LEVEL + 1), 0);
 }
 
+/* Around each size of sorting network, in rows and by offsets, for each width of key. */
+static void short_segments(test *t)
+{
+    const size_t longest[] = {3, 4, 5, 8, 9, 16, 17, 32, 33, 63, 64, 65};
+    const upsw_type types[] = {UPSW_F32, UPSW_I8, UPSW_F64, UPSW_BF16, UPSW_U32};
+    for (size_t turn = 0; turn < 3 * sizeof longest / sizeof *longest; turn++) {
+        const size_t most = longest[turn / 3], count = (t->slow ? 20000 : 5000000) / most;
+        upsw_array offsets = test_host(t, count + 1, turn % 2 ? UPSW_I32 : UPSW_U64);
+        size_t end = 0;
+        for (size_t i = 0; i <= count; i++) {
+            upsw_store(offsets, i, upsw_uint(end));
+            const bool full = turn % 3 == 0 || (turn % 3 == 1 && i > count / 8 * 7);
+            end += i == count ? 0
+                   : full     ? most
+                              : random_word(turn, i) % (most + 1) / (3 - turn % 3);
+        }
+        const upsw_segments segments = turn % 3 ? upsw_by_offsets(offsets) : upsw_by_rows(most);
+        attempt a = attempt_on(t, turn % 4 ? "awkward" : "uniform", end, types[turn % 5]);
+        a.segments = &segments;
+        a.flags = turn / 2 % 2 ? UPSW_DESCENDING : 0;
+        a.in_place = turn % 7 < 3;
+        check_keys(t, a);
+        test_release(t);
+    }
+}
+
 /* Indices need only fit one row. */
 static void narrow_indices(test *t)
 {
@@ -185,6 +211,7 @@ static void bad_offsets(test *t)
 const test_case segment_cases[] = {
     {"segments: known answers, and empty segments", known_answers},
     {"segments: rows of many lengths", rows},
+    {"segments: very short ones", short_segments},
     {"segments: indices that fit only a row", narrow_indices},
     {"segments: lengths around a block's window", window_edges},
     {"segments: random lengths", random_lengths},

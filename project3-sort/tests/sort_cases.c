@@ -120,22 +120,31 @@ static void edge_sizes(test *t)
     for (size_t edge = 1 << 15; !t->slow && edge <= 1 << 18; edge *= 2)
         check_around(t, edge, UPSW_F32);
     if (!t->slow) {
-        check_around(t, SECOND_LEVEL, UPSW_U32);
+        check_around(t, MOST_SMALL, UPSW_U32);
         check_around(t, (size_t)TILE_SIZE * 70, UPSW_U32); /* full tiles on a large card */
     }
     if (use_small_card(t))
         check_edges(t, 2);
 }
 
-/* Each distribution takes another turn of the directions and of sorting in place. */
+/* Each distribution takes another turn of the directions and of sorting in place. A single segment
+ * is split by levels, however short it is. */
 static void check_distributions(test *t, size_t count, upsw_type whole, upsw_type real)
 {
+    const upsw_segments segment = upsw_by_offsets(ITEMS(uint64_t, 0, count));
     size_t turn = count + whole;
     for (const distribution *each = distributions; each->name; each++, turn++) {
         attempt a = attempt_on(t, each->name, count, each->of_floats ? real : whole);
         a.flags = direction(turn);
         a.in_place = turn / 2 % 2;
-        check_both(t, a);
+        check_keys(t, a);
+        check_stable(t, a);
+        a.segments = &segment;
+        if (t->backend == UPSW_CUDA && (!t->slow || turn % 2))
+            check_keys(t, a);
+        if (t->backend == UPSW_CUDA && (!t->slow || turn % 2 == 0))
+            check_stable(t, a);
+        test_release(t);
     }
 }
 
@@ -154,14 +163,14 @@ static void every_distribution(test *t)
 /* The small card gets there with half the keys. */
 static void second_level(test *t)
 {
-    const size_t count = (use_small_card(t) ? SECOND_LEVEL / 2 : SECOND_LEVEL) + 1001;
+    const size_t count = (use_small_card(t) ? MOST_SMALL / 2 : MOST_SMALL) + 1001;
     attempt a = attempt_on(t, "log-normal", count, UPSW_F32);
     a.in_place = true;
     check_keys(t, a);
     a = attempt_on(t, "16 distinct", count, UPSW_U64);
     for (uint64_t i = 0, *keys = a.keys.data; i < count; i++)
         keys[i] ^= random_word(1, i) >> 50;
-    check_stable(t, a);
+    check_pairs(t, a, check_stable(t, a), UPSW_U16);
 }
 
 /* Keys of every magnitude: however a range is cut evenly, most of it stays in the first part. */
@@ -196,65 +205,6 @@ static void values_and_indices(test *t)
     }
 }
 
-enum { MOST_BY_GROUPS = 287 }; /* for a greater k, the GPU ranks groups only of a long array */
-
-static void top_of_every_size(test *t)
-{
-    const size_t count = t->slow ? SPLIT_COUNT : 700001;
-    const size_t sizes[] = {0, 1, 1000, FINISH_SIZE + 1, count};
-    attempt a = attempt_on(t, "normal", count, UPSW_F32);
-    a.flags = UPSW_DESCENDING;
-    stable_order order = check_stable(t, a);
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
-        check_top(t, a, order, sizes[i], i % 2 == 0);
-
-    for (upsw_type type = 0; type < UPSW_TYPE_COUNT; type++) {
-        a = attempt_on(t, "awkward", t->slow && type % 3 ? 700 : count / 2 + 99, type);
-        a.flags = direction(type);
-        order = check_stable(t, a);
-        check_top(t, a, order, MOST_BY_GROUPS + 1, type < UPSW_F64);
-        check_top(t, a, order, type % 2 ? 17 : MOST_BY_GROUPS, true);
-        test_release(t);
-    }
-}
-
-static void top_of_every_distribution(test *t)
-{
-    const size_t count = t->slow ? FINISH_SIZE + 77 : t->backend == UPSW_CPU ? 140009 : 700001;
-    for (const distribution *each = distributions; each->name; each++) {
-        attempt a = attempt_on(t, each->name, count, each->of_floats ? UPSW_F64 : UPSW_U32);
-        a.flags = direction(each - distributions);
-        const stable_order order = check_stable(t, a);
-        check_top(t, a, order, 1000, true);
-        check_top(t, a, order, 17, true);
-        test_release(t);
-    }
-}
-
-/* Few distinct keys make groups tie, and the best keys lie in the short last group and the first.
- */
-static void short_top_of_many(test *t)
-{
-    const upsw_type types[] = {UPSW_F32, UPSW_U8, UPSW_I16, UPSW_F64};
-    const size_t count = (UPSW_EMULATED ? 1 << 19 : 1 << 25) + 300, k = 100;
-    for (size_t turn = 0; turn < 4; turn++) {
-        attempt a = attempt_on(t, turn % 2 ? "1000 distinct" : "normal", count, types[turn]);
-        a.flags = direction(turn / 2);
-        const upsw_scalar best = a.flags ? upsw_highest(a.keys.type) : upsw_lowest(a.keys.type);
-        upsw_store(a.keys, count - 1, best);
-        upsw_store(a.keys, 511, best);
-
-        stable_order order = {test_host(t, count, a.keys.type), test_host(t, count, UPSW_U32)};
-        upsw_context *cpu = NULL;
-        if (CHECK_OK(t, upsw_create(&cpu, UPSW_CPU)))
-            CHECK_OK(t, upsw_sort_with_indices(cpu, a.keys, order.sorted, order.indices, a.flags));
-        upsw_destroy(cpu);
-        check_top(t, a, order, k, true);
-        check_top(t, a, order, 2 * k, turn % 2); /* in smaller groups, and groups of those */
-        test_release(t);
-    }
-}
-
 /* Floats on both sides of zero are spread by value, unless their range is too small or too great.
  */
 static void floats_of_every_scale(test *t)
@@ -283,8 +233,5 @@ const test_case sort_cases[] = {
     {"sort: keys of every magnitude", nested_ranges},
     {"sort: floats of every scale around zero", floats_of_every_scale},
     {"pairs and argsort: values and indices of every type", values_and_indices},
-    {"top: every size and type", top_of_every_size},
-    {"top: every distribution", top_of_every_distribution},
-    {"top: a few of very many, which are ranked in groups", short_top_of_many, ONLY_CUDA},
     {NULL},
 };

@@ -40,6 +40,7 @@ public:
 #pragma unroll 1
             for (int i = threadIdx.x; i < cut.tile_size / vector_bytes; i += blockDim.x)
                 ((uint4 *)labels)[i] = {};
+            source.offsets.find_own_borders(cut);
             source.offsets.prefetch(cut.prefetch);
         }
     }

@@ -21,11 +21,27 @@ struct segmented_arguments {
 template <class Value>
 constexpr int resident_tiles = resident_blocks(sizeof(Value) == 8 ? 4 : 5, tiling::threads);
 
-constexpr int list_size = tiling::threads / warp_size * tile_heads::most_listed;
+// A block's shared memory: a plain scan's, the list of heads if there are totals to write, and then
+// the heads' own room.
+template <class In, class Out>
+struct segmented_room {
+    scan_room<In, Out> tile;
+    bool totals;
 
-// Shared memory holds the results, the items if they are narrower, the list of heads if there are
-// totals to write, and then the heads' own room. Places outside the array may hold anything: a head
-// parts them from the items.
+    __host__ __device__ int list_size() const
+    {
+        return totals ? tiling::threads / warp_size * tile_heads::most_listed : 0;
+    }
+    size_t bytes(int label_size) const
+    {
+        return tile.bytes() + list_size() * sizeof(uint16_t) +
+               tile_heads::shared_bytes(label_size, tile.tile_size);
+    }
+    __device__ uint16_t *list() const { return (uint16_t *)(tile.items() + tile.tile_size); }
+    __device__ void *heads() const { return list() + list_size(); }
+};
+
+// Places outside the array may hold anything: a head parts them from the items.
 template <class In, class Out, class Op, class Value = value_for<Out>>
 __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
     segmented_tiles(tiling cut, tile_chain chain, Op op, segmented_arguments<In, Out> job)
@@ -33,9 +49,9 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
     using long_carry = carry<Value, uint64_t>;
     const size_t count = job.source.offsets.table.item_count;
     const bool totals = job.kind == SEGMENTED_TOTALS;
-    Out *results = dynamic_shared<Out>();
-    In *tile = (In *)(sizeof(In) == sizeof(Out) ? results : results + cut.tile_size);
-    uint16_t *places = (uint16_t *)(tile + cut.tile_size);
+    const segmented_room<In, Out> room = {{cut.tile_size}, totals};
+    Out *results = room.tile.results();
+    In *tile = room.tile.items();
 
     wait_for_earlier_kernels();
     begin_copies();
@@ -46,7 +62,7 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
 #pragma unroll 1
         for (int place = threadIdx.x; place < cut.tile_size; place += blockDim.x)
             tile[place] = 1;
-    const tile_heads heads(places + (totals ? list_size : 0), job.source, cut);
+    const tile_heads heads(room.heads(), job.source, cut);
     finish_copies();
     heads.mark<sizeof(Out) == 8 ? 2 : 4>();
 
@@ -68,7 +84,7 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
         return store_tile(job.out, count, results, cut);
     }
 
-    places += warp_index() * tile_heads::most_listed;
+    uint16_t *places = room.list() + warp_index() * tile_heads::most_listed;
     const bool lists = in_warp.total.heads <= tile_heads::most_listed;
     if (own.heads)
         run.end_segments(before, lists ? places + in_warp.before.heads : nullptr);
@@ -102,24 +118,26 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
     segment_source source = source_of(ctx, job->segments, job->in.count);
     const bool totals = job->kind == SEGMENTED_TOTALS;
     const int per_vector = pack<Out, Out>::size;
-    const size_t place_bytes = sizeof(Out) + (sizeof(In) < sizeof(Out) ? sizeof(In) : 0);
+    const size_t place_bytes = scan_room<In, Out>::place_bytes;
 
     // With nearly an offset for each item, memory is busy enough, and prefetching only crowds L2.
     const bool dense =
         source.offsets.table.offsets && source.offsets.table.segment_count > job->in.count / 3 * 2;
-    const size_t prefetch_bytes = dense ? 0 : (5 << 19) * sizeof(In) / sizeof(Out);
+    const size_t prefetch_bytes =
+        dense ? 0 : upsw_tuning_of(ctx).prefetch_bytes * 5 / 4 * sizeof(In) / sizeof(Out);
     // A tile shrinks to make room for its labels.
     const tiling cut =
         cut_into_tiles(ctx, (const In *)job->in.data, job->in.count + totals, per_vector,
                        prefetch_bytes, per_vector * (place_bytes + source.label_size));
-    const size_t shared_bytes = cut.tile_size * place_bytes +
-                                (totals ? list_size * sizeof(uint16_t) : 0) +
-                                tile_heads::shared_bytes(source.label_size, cut.tile_size);
+    const size_t shared_bytes =
+        segmented_room<In, Out>{{cut.tile_size}, totals}.bytes(source.label_size);
 
     tile_chain chain;
     UPSW_TRY((make_chain<carry<value_for<Out>, uint64_t>>(ctx, cut.most_tiles, &chain)));
     if (source.offsets.table.offsets)
-        UPSW_TRY(share_out_offsets(ctx, arena, &source.offsets, cut));
+        UPSW_TRY(share_out_offsets(ctx, arena, &source.offsets, cut,
+                                   {totals ? job->out.data : nullptr, sizeof(Out),
+                                    upsw_bits_of(job->initial, job->out.type)}));
     segmented_arguments<In, Out> arguments = {(const In *)job->in.data,
                                               (Out *)job->out.data,
                                               job->kind,
@@ -133,8 +151,8 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
 
 upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
-    if (upsw_has_few_totals(ctx, job))
-        return upsw_few_totals_cuda(ctx, job);
+    if (upsw_has_plain_totals(ctx, job))
+        return upsw_plain_totals_cuda(ctx, arena, job);
     const upsw_type in_type = job->in.data ? job->in.type : job->out.type;
     return with_operator(in_type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         return run<decltype(in), decltype(out)>(ctx, arena, job, op);

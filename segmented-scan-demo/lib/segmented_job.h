@@ -26,9 +26,9 @@ typedef struct {
 upsw_status upsw_segmented_cpu(upsw_context *ctx, upsw_arena arena, const segmented_job *job);
 upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job);
 
-/* The GPU's way for small reductions by offsets or rows, and whether a job is one. */
-upsw_status upsw_few_totals_cuda(upsw_context *ctx, const segmented_job *job);
-bool upsw_has_few_totals(const upsw_context *ctx, const segmented_job *job);
+/* The GPU's way for totals that need no head flags, and whether a job has such. */
+upsw_status upsw_plain_totals_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job);
+bool upsw_has_plain_totals(const upsw_context *ctx, const segmented_job *job);
 
 /* `offsets` is never empty. */
 upsw_status upsw_offsets_from_keys_cpu(upsw_context *ctx, upsw_array keys, upsw_array offsets);

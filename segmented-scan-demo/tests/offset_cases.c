@@ -37,6 +37,47 @@ static void totals_of_few(test *t)
             (segmented_call){round % 3 ? UPSW_SUM : UPSW_MAX, TOTALS, .in_skew = round % 3});
 }
 
+/* In a large array, a warp takes a long segment and several share a longer one. */
+static void totals_of_long(test *t)
+{
+    const size_t means[] = {4200, 9000, 100000}, lengths[] = {4, 16, 100, 512, 1024, 8193, 40000};
+    const upsw_type types[] = {UPSW_F32, UPSW_I8, UPSW_F64, UPSW_U16, UPSW_I32};
+    const size_t count = t->slow ? 200003 : 5000011;
+    for (unsigned round = 0; round < 14; round++) {
+        const upsw_type type = types[round % 5];
+        const segmented_call call = {round % 3 ? UPSW_SUM : UPSW_MIN, TOTALS,
+                                     .in_skew = round / 7 * (round % 3)};
+        const size_t length = lengths[round % 7];
+        check_call(t, upsw_by_rows(length), items_for(t, call.op, count / length * length, type),
+                   call);
+        upsw_array cuts = random_cuts(t, count, means[round % 3], round);
+        if (round % 2)
+            cuts = with_empty_segments(t, cuts, 2);
+        check_call(t, segments_at(t, cuts, by_offsets), items_for(t, call.op, count, type), call);
+    }
+}
+
+/* One stretch of items has a hundred empty segments after each. */
+static upsw_array crowded_cuts(test *t, size_t count)
+{
+    const size_t crowded = 1000, each = 100;
+    upsw_array cuts = test_host(t, crowded * each + 2, UPSW_U64);
+    for (size_t i = 0; i < cuts.count; i++)
+        upsw_store(cuts, i, upsw_uint(i == 0 ? 0 : i + 1 == cuts.count ? count : 77 + i / each));
+    return cuts;
+}
+
+static void crowded_tiles(test *t)
+{
+    const size_t count = several_tiles(t, UPSW_I32);
+    for (unsigned round = 0; round < 2 * FORM_COUNT; round++) {
+        const marking how = {UPSW_BY_OFFSETS, round % 2 ? UPSW_I32 : UPSW_U64};
+        check_call(t, segments_at(t, crowded_cuts(t, count), how),
+                   items_for(t, UPSW_MAX, count, UPSW_I32),
+                   (segmented_call){UPSW_MAX, round % FORM_COUNT});
+    }
+}
+
 /* The guards around the outputs show that nothing else was written. */
 static void check_reported(test *t, upsw_array host_offsets, size_t count)
 {
@@ -86,6 +127,12 @@ static void bad_offsets(test *t)
             fill_between(offsets, round, 0, round < 10 ? (int64_t)count : INT32_MAX);
         check_reported(t, offsets, count);
     }
+    for (size_t place = 8192; place < 80000; place += 8192 + place % 3) {
+        upsw_array offsets = crowded_cuts(t, count);
+        store_whole(offsets, place, place % 2 ? 0 : (int64_t)count);
+        check_reported(t, offsets, count);
+    }
+    check_reported(t, ITEMS(int32_t, 0, 4000000, 1000000, 5000000), 5000000 / (t->slow ? 20 : 1));
     check_random(t, count, UPSW_I32, by_offsets, 3, (segmented_call){UPSW_SUM, TOTALS});
 }
 
@@ -162,6 +209,8 @@ static void unsorted_keys(test *t)
 const test_case offset_cases[] = {
     {"offsets: empty segments, alone and in long stretches", empty_segments},
     {"offsets: the totals of few segments, short and long", totals_of_few},
+    {"offsets and rows: the totals of long segments, and of short rows", totals_of_long},
+    {"offsets: a tile that has far more than it has items", crowded_tiles},
     {"offsets: bad ones are reported, and nothing else is written", bad_offsets},
     {"offsets: those of u32 may pass 2^31", top_bit_of_u32, ONLY_CPU},
     {"offsets: from sorted keys", offsets_from_keys},

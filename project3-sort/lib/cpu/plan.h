@@ -9,6 +9,7 @@ enum {
     MOST_BIN_BITS = 11, /* the bins' buffers must stay in the L2 cache */
     MOST_BINS = 1 << MOST_BIN_BITS,
     BIN_BUFFER_BYTES = UPSW_CACHE_LINE,
+    MOST_PICKED = 2048,       /* the longest top that is kept in a heap */
     KEYS_PER_THREAD = 1 << 14 /* with fewer, waking the thread costs more than it saves */
 };
 
@@ -59,6 +60,9 @@ size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team,
 
 /* Sorts a range of at most plan->capacity items into the outputs. */
 void upsw_finish_range(const sort_plan *plan, sort_range range, char *room);
+
+/* Writes the top of a whole segment, of at most MOST_PICKED items, to the outputs. */
+void upsw_pick_top(const sort_plan *plan, sort_range range, sort_team team);
 
 static inline sort_side side_after(sort_side side)
 {

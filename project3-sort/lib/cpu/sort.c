@@ -6,6 +6,7 @@ enum {
     MOST_CAPACITY = 1 << 16, /* as many as a local_place can tell apart */
     SHORTEST_PRUNED = 256,   /* below this, dropping unneeded keys saves less than a split costs */
     PRUNING_RATIO = 8,
+    PICKING_RATIO = 32,
     LONG_PARTS_PER_THREAD = 4, /* a part that is more of a thread's share would hold the rest up */
     WINDOWS_PER_THREAD = 64
 };
@@ -24,6 +25,11 @@ typedef struct {
 static size_t larger(size_t a, size_t b)
 {
     return a > b ? a : b;
+}
+
+static bool has_short_top(size_t count, size_t needed)
+{
+    return needed <= MOST_PICKED && count / PICKING_RATIO >= needed;
 }
 
 static bool needs_split(const sort_plan *plan, size_t count, size_t needed)
@@ -47,12 +53,16 @@ static void sort_parts(const sort_plan *plan, sort_range whole, upsw_offsets tab
 
 static void sort_one_range(const sort_plan *plan, sort_range range, sort_team team)
 {
+    team.threads = upsw_smaller(team.threads, larger(1, range.count / KEYS_PER_THREAD));
+    if (range.side == INPUT && has_short_top(range.count, range.needed)) {
+        upsw_pick_top(plan, range, team);
+        return;
+    }
     if (!needs_split(plan, range.count, range.needed)) {
         upsw_finish_range(plan, range, team.rooms);
         return;
     }
     uint64_t starts[MOST_BINS + 1];
-    team.threads = upsw_smaller(team.threads, larger(1, range.count / KEYS_PER_THREAD));
     size_t bins = upsw_split_range(plan, range, team, starts);
     if (bins == 0)
         return;
@@ -136,8 +146,10 @@ static int plan_rooms(const upsw_context *ctx, sort_plan *plan)
 static void take_scratch(upsw_arena arena, sort_plan *plan, sort_team *team)
 {
     const sort_job *job = plan->job;
-    size_t longest = job->segments.offsets ? job->count : job->segments.row_length;
-    size_t spare = needs_split(plan, longest, job->top ? job->top : longest) ? job->count : 0;
+    const size_t longest = upsw_longest_segment(job->segments);
+    const size_t needed = job->top ? job->top : longest;
+    const bool all_picked = !job->segments.offsets && has_short_top(longest, needed);
+    const size_t spare = !all_picked && needs_split(plan, longest, needed) ? job->count : 0;
     team->rooms = upsw_take(&arena, team->threads, plan->room_bytes);
     plan->keys[INPUT] = (char *)job->keys_in;
     plan->values[INPUT] = (char *)job->values_in;

@@ -10,7 +10,7 @@
 namespace upsw
 {
 
-constexpr int most_depth = 8, most_bins = 1 << most_depth, most_levels = 8;
+constexpr int most_depth = 8, most_bins = 1 << most_depth, most_levels = 8, most_threads = 512;
 
 // Which copy of the arrays holds an item. It keeps its index from one copy to the next, unless it
 // is being moved within its bucket.
@@ -39,7 +39,23 @@ struct sort_arrays {
     bool wants_keys; // if not, the output's keys are only working space
     key_order order;
     uint32_t most_written; // of a piece: a short array's top goes straight to its k places
+    uint32_t seed;         // of the samples
 };
+
+// A job's arrays, with spare copies of `spare` items.
+inline sort_arrays arrays_for(const upsw_context *ctx, upsw_arena &arena, const sort_job &job,
+                              size_t spare)
+{
+    auto take_items = [&](size_t size) { return upsw_take(&arena, spare, size); };
+    return {{job.keys_in, job.keys_out ? job.keys_out : take_items(job.key_size),
+             take_items(job.key_size)},
+            {job.values_in, job.values_out, take_items(job.value_size)},
+            (int)job.value_size,
+            job.keys_out != nullptr,
+            job.order,
+            0,
+            ctx->sample_seed};
+}
 
 // Spreads the ranks from `low` to `high` evenly over at most 2^16 bins.
 template <class Rank>
@@ -101,7 +117,7 @@ struct list_lengths {
     // A level's buckets in the high word and their tiles in the low, so that one addition takes a
     // place in both lists, and the buckets stay in the order of their tiles.
     unsigned long long levels[most_levels + 1];
-    uint32_t to_finish;
+    uint32_t to_finish, windows;
     uint32_t bad_offsets;
 };
 

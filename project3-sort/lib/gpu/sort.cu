@@ -3,24 +3,47 @@
 // crosses memory about three times, whatever its width. This file sizes the scratch and queues the
 // launches.
 #include "lib/gpu/finish/finish.cuh"
+#include "lib/gpu/finish/short_segments.cuh"
+#include "lib/gpu/split/leftovers.cuh"
 #include "lib/gpu/split/scatter.cuh"
+#include "start.cuh"
 
 #include <algorithm>
+#include <upsweep/device/tuning.h>
 
 using namespace upsw;
 
 namespace
 {
 
+// Top-k sorts the start of each segment in scratch; this copies it out. A thread for each place.
+__global__ void copy_tops(sort_job job, sort_arrays arrays, const list_lengths *lengths)
+{
+    wait_for_earlier_kernels();
+    const upsw_offsets table = job.segments;
+    const size_t place = thread_index(), segment = place / job.top;
+    if (segment >= table.segment_count || (table.offsets && lengths->bad_offsets))
+        return;
+    const size_t item = upsw_offset_at(table, segment) + place % job.top;
+    auto copy = [&](const void *sorted, void *tops, size_t size) {
+        if (tops && item < upsw_offset_at(table, segment + 1))
+            with_width(size, [&](auto width) {
+                ((decltype(width) *)tops)[place] = ((const decltype(width) *)sorted)[item];
+            });
+    };
+    copy(arrays.keys.output, job.keys_out, job.key_size);
+    copy(arrays.values.output, job.values_out, job.value_size);
+}
+
 template <class Key, bool stable>
 struct sorter {
     using Rank = rank_for<Key>;
     upsw_context *ctx;
     const sort_job &job;
-    int threads = most_threads, levels = 0;
+    int threads = upsw_tuning_of(ctx).sort_threads, levels = 0;
     sort_arrays arrays = {};
     work_lists<Rank> lists = {};
-    segment_pieces segments = {};
+    segment_windows windows = {job.segments};
 
     bool is_whole() const { return !job.segments.offsets && job.segments.segment_count == 1; }
     bool has_few_segments() const
@@ -29,20 +52,19 @@ struct sorter {
     }
     bool has_lists() const { return levels || !is_whole(); } // or the array is the only piece
     bool copies_top() const { return job.top && has_lists(); }
-    size_t longest() const { return job.segments.offsets ? job.count : job.segments.row_length; }
+    size_t longest() const { return upsw_longest_segment(job.segments); }
     size_t needed() const { return job.top ? job.top : job.count; }
 
-    size_t finish_bytes(bool by_index) const
+    bool mostly_short() const
     {
-        size_t word_size = by_index ? sizeof(uint64_t) : sizeof(Rank);
-        return threads * finish_rows * (word_size + sizeof(uint32_t));
+        return !stable && job.count <= job.segments.segment_count * longest_short<Key>;
     }
+    size_t zeroed_bytes() const { return sizeof(list_lengths) + windows.count; }
 
     template <bool in_order>
     size_t scatter_bytes(size_t tile_size) const
     {
-        return bytes_before_stage<in_order>(threads) +
-               tile_size * std::max(sizeof(Key), job.value_size);
+        return tile_room<in_order>::bytes(threads, tile_size, sizeof(Key), job.value_size);
     }
 
     // The longest tile that fits, unless that leaves over half of the card idle.
@@ -60,8 +82,6 @@ struct sorter {
     {
         const size_t static_bytes = 5 << 10;
         const upsw_card card = upsw_card_of(ctx);
-        if (finish_bytes(true) + static_bytes > card.shared_bytes)
-            threads /= 2;
         lists.finish_size = threads * finish_rows;
         lists.stripes = 2 * card.multiprocessors;
         choose_tile(card.multiprocessors, card.shared_bytes - static_bytes);
@@ -95,26 +115,20 @@ struct sorter {
             parents = std::min(std::min(parents, buckets) * most_bins, entries);
             bins += parents;
         }
-        const size_t spare = levels ? count : 0;
-        segments = {job.segments};
-        segments.windows =
-            has_few_segments() ? 0 : pieces_of(count, window_size(lists.finish_size));
+        windows.size = window_size(lists.finish_size);
+        windows.count = has_few_segments() ? 0 : pieces_of(count, windows.size);
+        const size_t first_pieces = has_few_segments() ? job.segments.segment_count : windows.count;
 
-        const size_t first_pieces =
-            has_few_segments() ? job.segments.segment_count : segments.windows;
+        sort_job inner = job;
+        if (copies_top()) {
+            inner.keys_out = take<Key>(arena, count);
+            inner.values_out = take<char>(arena, count * job.value_size);
+        }
+        arrays = arrays_for(ctx, arena, inner, levels ? count : 0);
+        arrays.most_written = has_lists() ? lists.finish_size : (uint32_t)std::min(needed(), count);
 
-        arrays = {{job.keys_in, job.keys_out, take<Key>(arena, spare)},
-                  {job.values_in, job.values_out, take<char>(arena, spare * job.value_size)},
-                  (int)job.value_size,
-                  job.keys_out != nullptr,
-                  job.order,
-                  has_lists() ? lists.finish_size : (uint32_t)std::min(needed(), count)};
-        if (copies_top() || !job.keys_out)
-            arrays.keys.output = take<Key>(arena, copies_top() ? count : spare);
-        if (copies_top())
-            arrays.values.output = take<char>(arena, count * job.value_size);
-
-        lists.lengths = take<list_lengths>(arena, has_lists());
+        // The windows' marks follow the lengths, to be zeroed with them.
+        lists.lengths = (list_lengths *)take<char>(arena, has_lists() ? zeroed_bytes() : 0);
         lists.even_buckets = take<bucket<Rank>>(arena, buckets);
         lists.odd_buckets = take<bucket<Rank>>(arena, buckets);
         lists.tiles = take<piece>(arena, tiles);
@@ -124,8 +138,12 @@ struct sorter {
         lists.stripe_counts =
             take<uint64_t>(arena, 2 * most_bins * std::min<size_t>(lists.stripes, tiles));
         lists.tile_counts = take<uint32_t>(arena, stable ? tiles * most_bins : 0);
-        segments.pieces = take<piece>(arena, segments.windows);
-        segments.first_segments = take<uint64_t>(arena, segments.windows + !has_few_segments());
+        windows.pieces = take<piece>(arena, windows.count);
+        windows.segments = take<segment_range>(arena, windows.count);
+        windows.unsorted = mostly_short() ? (bool *)(lists.lengths + 1) : nullptr;
+        windows.lengths = lists.lengths;
+        windows.bad_data = ctx->bad_data;
+        windows.complaint = upsw_bad_offsets;
     }
 
     // Kernels loop over their lists, so no more blocks are launched than the card holds at once.
@@ -149,21 +167,32 @@ struct sorter {
 
     static grid threads_for(size_t count) { return thread_for_each(count, 256, true); }
 
+    // A warp takes as many segments as will fit, with a margin for uneven lengths.
+    upsw_status sort_short() const
+    {
+        const size_t segments = job.segments.segment_count;
+        const size_t fitting = 3 * segments * longest_short<Key> / (4 * job.count);
+        const size_t spread = segments / (4 * short_threads * upsw_card_of(ctx).multiprocessors);
+        int per_lane = (int)std::clamp<size_t>(std::min(fitting, spread), 1, most_per_lane);
+        return launch(ctx, thread_for_each(pieces_of(segments, per_lane), short_threads, true),
+                      sort_short_segments<Key>, job, per_lane, windows);
+    }
+
     upsw_status start() const
     {
         const size_t offsets = job.segments.segment_count + 1;
-        const char *complaint = upsw_bad_offsets;
         if (!has_lists())
             return UPSW_OK;
         if (has_few_segments())
             return launch(ctx, {1, int(pieces_of(offsets, warp_size) * warp_size), 0, true},
-                          start_few<Rank>, lists, job.segments, needed(), ctx->bad_data, complaint);
-        UPSW_TRY(upsw_zero(ctx, lists.lengths, sizeof(list_lengths)));
-        if (job.segments.offsets)
-            UPSW_TRY(launch(ctx, threads_for(offsets), check_offsets, job.segments, lists.lengths,
-                            ctx->bad_data, complaint));
-        return launch(ctx, threads_for(segments.windows), start_segments<Rank>, lists, segments,
-                      needed());
+                          start_few<Rank>, lists, windows, needed());
+        UPSW_TRY(upsw_zero(ctx, lists.lengths, zeroed_bytes()));
+        if (mostly_short())
+            UPSW_TRY(sort_short());
+        else if (job.segments.offsets)
+            UPSW_TRY(launch(ctx, threads_for(offsets), check_offsets, windows));
+        return launch(ctx, threads_for(windows.count * warp_size), start_segments<Rank>, lists,
+                      windows, needed());
     }
 
     upsw_status split() const
@@ -181,21 +210,26 @@ struct sorter {
 
     upsw_status finish() const
     {
-        grid shape = resident(finish_bytes(stable));
+        grid shape = resident(piece_room<Key, stable>::bytes(threads));
         if (!has_lists())
             shape.blocks = 1;
         UPSW_TRY(launch(ctx, shape, finish_pieces<Key, stable>, arrays, lists.to_finish,
                         has_lists() ? &lists.lengths->to_finish : nullptr,
-                        piece{0, (uint32_t)job.count, in_input}, segment_pieces{}));
+                        piece{0, (uint32_t)job.count, in_input}, segment_windows{}));
         if (has_few_segments())
             return UPSW_OK;
-        return launch(ctx, resident(finish_bytes(true)), finish_pieces<Key, true>, arrays,
-                      segments.pieces, nullptr, piece{}, segments);
+        return launch(ctx, resident(piece_room<Key, true>::bytes(threads)),
+                      finish_pieces<Key, true>, arrays, windows.pieces, &lists.lengths->windows,
+                      piece{}, windows);
     }
 
     upsw_status run(upsw_arena arena)
     {
+        if (mostly_short() && !job.segments.offsets)
+            return sort_short();
         choose_sizes();
+        if (is_whole() && levels && !job.top && job.count <= upsw_tuning_of(ctx).small_sort_keys)
+            return upsw_sort_small_cuda(ctx, arena, &job);
         lay_out(arena);
         UPSW_TRY(start());
         UPSW_TRY(split());

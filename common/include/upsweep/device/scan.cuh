@@ -73,20 +73,34 @@ __device__ void scan_run(const pack<In, Out> *run, pack<Out, Out> *results, int 
     }
 }
 
+// A block's shared memory. Results replace their items, unless they are wider: then the items lie
+// after them.
+template <class In, class Out>
+struct scan_room {
+    int tile_size;
+
+    static constexpr size_t place_bytes = sizeof(Out) + (sizeof(In) < sizeof(Out) ? sizeof(In) : 0);
+    __host__ __device__ size_t bytes() const { return tile_size * place_bytes; }
+    __device__ Out *results() const { return dynamic_shared<Out>(); }
+    __device__ In *items() const
+    {
+        return (In *)(results() + (sizeof(In) < sizeof(Out) ? tile_size : 0));
+    }
+};
+
 // A tile waits in shared memory while the chain finds what comes before it. Each thread has a run
 // of neighbouring items, so nearly all the work is serial, and there is one block scan for each
 // tile.
 template <class In, class Value, class Out, class Op>
 __global__ void scan_tiles(scan_arguments<In, Value, Out> job, Op op, tiling cut, tile_chain chain)
 {
-    // Results replace their items, unless they are wider: then the items lie after them.
-    Out *results = dynamic_shared<Out>();
-    Out *room = sizeof(In) == sizeof(Out) ? results : results + cut.tile_size;
+    const scan_room<In, Out> room = {cut.tile_size};
+    Out *results = room.results();
 
     wait_for_earlier_kernels();
     begin_copies();
     chain_link<Value> link(chain);
-    In *tile = load_padded_tile(room, job.in, job.count, cut, In(op.identity()));
+    In *tile = load_padded_tile(room.items(), job.in, job.count, cut, In(op.identity()));
     const auto *run = (const pack<In, Out> *)tile + threadIdx.x * cut.vectors;
     scanned<Value> in_warp = warp_scan(reduce_run<Value>(run, cut.vectors, op), op);
     Value before = link.before_warp(in_warp.total, job.initial, op);
@@ -103,15 +117,15 @@ __global__ void scan_tiles(scan_arguments<In, Value, Out> job, Op op, tiling cut
 template <class In, class Value, class Out, class Op>
 upsw_status scan_in_vectors(upsw_context *ctx, scan_arguments<In, Value, Out> job, Op op)
 {
-    // Much further ahead, and the output pushes the fetched lines out of L2 before they are used.
-    const size_t prefetch_bytes = job.out ? (2 << 20) * sizeof(In) / sizeof(Out) : 6 << 20;
+    const size_t ahead = upsw_tuning_of(ctx).prefetch_bytes; // further, with no output in L2
+    const size_t prefetch_bytes = job.out ? ahead * sizeof(In) / sizeof(Out) : 3 * ahead;
     size_t places = job.out ? job.out_count : job.count + (job.count == 0);
     tiling cut = cut_into_tiles(ctx, job.in, places, pack<Out, Out>::size, prefetch_bytes);
-    size_t place_bytes = sizeof(In) == sizeof(Out) ? sizeof(Out) : sizeof(In) + sizeof(Out);
 
     tile_chain chain;
     UPSW_TRY(make_chain<Value>(ctx, cut.most_tiles, &chain));
-    return launch(ctx, {cut.tile_count, cut.threads, cut.tile_size * place_bytes, true},
+    return launch(ctx,
+                  {cut.tile_count, cut.threads, scan_room<In, Out>{cut.tile_size}.bytes(), true},
                   scan_tiles<In, Value, Out, Op>, job, op, cut, chain);
 }
 

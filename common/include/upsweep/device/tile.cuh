@@ -4,6 +4,7 @@
 
 #include <upsweep/device/launch.cuh>
 #include <upsweep/device/ptx.cuh>
+#include <upsweep/device/tuning.h>
 #include <upsweep/device/warp.cuh>
 
 namespace upsw
@@ -34,23 +35,24 @@ template <class T>
 tiling cut_into_tiles(const upsw_context *ctx, const T *in, size_t count, int per_vector,
                       size_t prefetch_bytes, size_t vector_room = vector_bytes)
 {
-    // Seven vectors make 28 KiB, so that an H100 holds 7 tiles on each multiprocessor. A small
-    // array is spread thinly over the card instead; a tiny one is quickest in a single block.
-    const int threads = tiling::threads, most_vectors = 7, most_room = 52 << 10,
-              line_items = line_bytes / sizeof(T);
+    // A small array is spread thinly over the card, and a tiny one is quickest in a single block.
+    const upsw_tuning tuned = upsw_tuning_of(ctx);
+    const int threads = tiling::threads, line_items = line_bytes / sizeof(T);
     const size_t row = (size_t)threads * per_vector, places = count + line_items - 1;
     size_t wanted_tiles = places <= 3 * row ? 1 : threads;
     if (places > 3 * row * threads) // tiles that bring more than their items grow later
         wanted_tiles = threads * vector_room / vector_bytes;
     int vectors = 1;
-    while (vectors < most_vectors && (vectors + 2) * threads * vector_room <= most_room &&
+    while (vectors < tuned.tile_vectors &&
+           (vectors + 2) * threads * vector_room <= tuned.tile_bytes &&
            pieces_of(places, vectors * row) > wanted_tiles)
         vectors += 2;
 
     // Prefetching costs a little while the card fills, which only a long run earns back.
-    const size_t size = vectors * row, long_run_bytes = 96 << 20;
+    const size_t size = vectors * row;
     int lead = bytes_past(in, line_bytes) / sizeof(T);
-    int prefetch = count * sizeof(T) < long_run_bytes ? 0 : prefetch_bytes / (size * sizeof(T));
+    int prefetch =
+        count * sizeof(T) < tuned.prefetched_input_bytes ? 0 : prefetch_bytes / (size * sizeof(T));
     return {vectors, (int)size, lead, pieces_of(lead + count, size), pieces_of(places, size),
             prefetch};
 }

@@ -147,4 +147,19 @@ __device__ inline uint64_t warp_max(uint64_t value)
     return uint64_t(high) << 32 | warp_max(value >> 32 == high ? uint32_t(value) : 0);
 }
 
+// And the least.
+__device__ inline uint32_t warp_min(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(all_lanes, value);
+#else
+    return ~warp_max(~value);
+#endif
+}
+
+__device__ inline uint64_t warp_min(uint64_t value)
+{
+    return ~warp_max(~value);
+}
+
 } // namespace upsw

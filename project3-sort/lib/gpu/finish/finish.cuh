@@ -4,6 +4,7 @@
 // 64-bit word for each item, whose low bits are its index, and is then gathered in that order.
 #pragma once
 
+#include "lib/gpu/range.cuh"
 #include "on_chip.cuh"
 #include "positions.cuh"
 #include "segments.cuh"
@@ -17,20 +18,33 @@ constexpr int most_to_finish = most_threads * finish_rows;
 constexpr int index_bits = 14, bin_bits = 14, rank_bits = 64 - index_bits - bin_bits;
 static_assert(most_to_finish <= 1 << index_bits, "an index must fit its bits");
 
-// What a block knows of its piece. Shared memory is the stage, with a Word for each item, and then
-// a 32-bit count for each. The counts' room later serves the exchanges, then the order of the
-// items.
-template <class Key, class Word>
+// A block's shared memory: the stage, with a Word for each item, and then a 32-bit count for each.
+// The counts' room later serves the exchanges, then the order of the items.
+template <class Key, bool by_index>
+struct piece_room {
+    using Word = std::conditional_t<by_index, uint64_t, rank_for<Key>>;
+    Word *words = dynamic_shared<Word>();
+
+    static size_t bytes(int threads)
+    {
+        return threads * finish_rows * (sizeof(Word) + sizeof(uint32_t));
+    }
+    __device__ int capacity() const { return blockDim.x * finish_rows; }
+    __device__ uint32_t *counts() const { return (uint32_t *)(words + capacity()); }
+};
+
+// What a block knows of its piece.
+template <class Key, bool by_index>
 struct piece_sorter {
     using Rank = rank_for<Key>;
     const sort_arrays &arrays;
     piece own, next;
     const segment_map<most_to_finish> *segments; // NULL if the piece is one range
-    Word *room = dynamic_shared<Word>();
+    piece_room<Key, by_index> room;
 
-    __device__ int capacity() const { return blockDim.x * finish_rows; }
-    __device__ Word *stage() const { return room; }
-    __device__ uint32_t *counts() const { return (uint32_t *)(stage() + capacity()); }
+    __device__ int capacity() const { return room.capacity(); }
+    __device__ auto *stage() const { return room.words; }
+    __device__ uint32_t *counts() const { return room.counts(); }
     __device__ uint16_t *order() const { return (uint16_t *)counts(); }
     __device__ const Key *keys() const { return arrays.keys.at<Key>((side)own.from) + own.start; }
 
@@ -250,37 +264,41 @@ struct piece_sorter {
             with_width(arrays.value_size,
                        [&](auto value) { gather<decltype(value)>(arrays.values); });
     }
+
+    __device__ void finish() const
+    {
+        if constexpr (by_index)
+            finish_by_index();
+        else
+            finish_keys();
+    }
 };
 
-// Blocks take the pieces in turn. Without a list there is just the piece `only`.
+// Blocks take the pieces in turn. Without a list there is just the piece `only`. The pieces of
+// windows hold many segments each.
 template <class Key, bool by_index>
 __global__ __launch_bounds__(most_threads, 2) void finish_pieces(sort_arrays arrays,
                                                                  const piece *pieces,
                                                                  const uint32_t *listed, piece only,
-                                                                 segment_pieces segments)
+                                                                 segment_windows windows)
 {
-    using Rank = rank_for<Key>;
     __shared__ segment_map<by_index ? most_to_finish : warp_size> starts;
     wait_for_earlier_kernels();
-    const size_t count = listed ? *listed : (pieces ? segments.windows : 1);
+    const size_t count = pieces ? *listed : 1;
     piece next = pieces && blockIdx.x < count ? pieces[blockIdx.x] : only;
     arrays.order.ties &= by_index;
     for (size_t index = blockIdx.x; index < count; index += gridDim.x) {
-        piece_sorter<Key, std::conditional_t<by_index, uint64_t, Rank>> sorter = {arrays, next};
+        piece_sorter<Key, by_index> sorter = {arrays, next};
         next = sorter.next = index + gridDim.x < count ? pieces[index + gridDim.x] : piece{};
         if (sorter.own.count == 0)
             continue;
         if constexpr (by_index) {
-            if (segments.windows) {
-                starts.fill(segments, index, sorter.own);
+            if (windows.count) {
+                starts.fill(windows.table, windows.segments[index], sorter.own);
                 sorter.segments = held_in_register(&starts);
             }
         }
-
-        if constexpr (by_index)
-            sorter.finish_by_index();
-        else
-            sorter.finish_keys();
+        sorter.finish();
         __syncthreads();
     }
 }

@@ -7,8 +7,6 @@
 namespace upsw
 {
 
-constexpr int most_threads = 512;
-
 // The rows that a thread counts at once: a whole share of a full tile.
 template <class Key, bool stable>
 constexpr int count_rows = sizeof(Key) < 8 ? 16 : (stable ? 8 : 10);
@@ -179,7 +177,7 @@ template <class Key, bool stable, class Rank = rank_for<Key>>
 __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arrays,
                                                                 work_lists<Rank> lists, int level)
 {
-    __shared__ Rank splitters[most_bins];
+    __shared__ Rank sample[most_samples], splitters[most_bins];
     __shared__ digit_table<Rank> table;
     __shared__ uint32_t counts[most_bins];
     wait_for_earlier_kernels();
@@ -200,9 +198,9 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
         if (bin < most_bins)
             counts[bin] = 0;
         int bins = (int)min((uint64_t)most_bins, count / lists.items_per_bin());
-        digit_rule<Rank> rule =
-            choose_digit(keys + start, count, own->needed, bins, order, splitters, table,
-                         table_room(lists, level, bins), counts);
+        digit_rule<Rank> rule = choose_digit<Key, Rank>(
+            {keys + start, count, own->needed, order, arrays.seed}, bins, sample, splitters, table,
+            table_room(lists, level, bins), counts);
         __syncthreads();
 
         for (; tile < end_here; tile++) {

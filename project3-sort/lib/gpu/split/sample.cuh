@@ -5,6 +5,7 @@
 #pragma once
 
 #include "digit.cuh"
+#include "lib/gpu/range.cuh"
 
 #include <upsweep/device/block_scan.cuh>
 
@@ -13,40 +14,29 @@ namespace upsw
 
 constexpr int samples_per_bin = 16, most_samples = samples_per_bin * most_bins;
 
-template <class Rank>
-struct rank_range {
-    Rank low, high;
+template <class Key>
+struct sampled_keys {
+    const Key *keys;
+    uint64_t count, needed; // as a bucket's
+    key_order order;
+    uint32_t seed;
 };
-
-// The least and the greatest over the block. A barrier must separate two calls.
-template <class Rank>
-__device__ rank_range<Rank> block_range(rank_range<Rank> own)
-{
-    __shared__ rank_range<Rank> by_warp[warp_size];
-    auto join_warp = [](rank_range<Rank> range) -> rank_range<Rank> {
-        return {Rank(~warp_max(Rank(~range.low))), warp_max(range.high)};
-    };
-    own = join_warp(own);
-    if (lane_index() == 0)
-        by_warp[warp_index()] = own;
-    __syncthreads();
-    return join_warp(by_warp[lane_index() & (blockDim.x / warp_size - 1)]);
-}
 
 // One key from each of `size` (a power of two) stretches of the bucket, at a hashed place so that
 // no pattern in the keys can line up with it.
 template <class Key, class Rank>
-__device__ rank_range<Rank> take_sample(Rank *sample, int size, const Key *keys, uint64_t count,
-                                        key_order order)
+__device__ rank_range<Rank> take_sample(Rank *sample, int size, sampled_keys<Key> from)
 {
+    const uint64_t count = from.count;
     rank_range<Rank> range = {~Rank(0), 0};
     const int size_bits = __ffs(size) - 1;
     const uint64_t stretch = count >> size_bits;
 #pragma unroll 8
     for (int i = threadIdx.x; i < size; i += blockDim.x) {
-        uint32_t hash = (i + (uint32_t)count) * 0x9e3779b1u;
+        uint32_t hash = (i + (uint32_t)count + from.seed) * 0x9e3779b1u;
         hash = (hash ^ hash >> 15) * 0x85ebca77u;
-        Rank rank = rank_of<Key>(order, keys[(i * count >> size_bits) + (hash * stretch >> 32)]);
+        Rank rank =
+            rank_of<Key>(from.order, from.keys[(i * count >> size_bits) + (hash * stretch >> 32)]);
         sample[i] = rank;
         range = {min(range.low, rank), max(range.high, rank)};
     }
@@ -135,18 +125,18 @@ __device__ digit_rule<Rank> pick_splitters(Rank *sample, int size, int useful, i
 }
 
 // Every block that asks gets the same rule, and fills `table` and `splitters` if the rule has them.
-// `counts` is most_bins zeros in shared memory, before and after. A barrier must follow.
+// In shared memory, `sample` is room for most_samples, and `counts` is most_bins zeros, before and
+// after. A barrier must follow.
 template <class Key, class Rank>
-__device__ digit_rule<Rank> choose_digit(const Key *keys, uint64_t count, uint64_t needed, int bins,
-                                         key_order order, Rank *splitters, digit_table<Rank> &table,
-                                         int table_size, uint32_t *counts)
+__device__ digit_rule<Rank> choose_digit(sampled_keys<Key> from, int bins, Rank *sample,
+                                         Rank *splitters, digit_table<Rank> &table, int table_size,
+                                         uint32_t *counts)
 {
-    __shared__ Rank sample[most_samples];
     const int size = max(most_bins, samples_per_bin << (32 - __clz(bins - 1)));
-    const rank_range<Rank> range = take_sample(sample, size, keys, count, order);
+    const rank_range<Rank> range = take_sample(sample, size, from);
 
     // Top-k spends its splitters on the start of the sample, with a wide margin.
-    const int useful = min(size, int(2.0f * size * needed / count) + samples_per_bin);
+    const int useful = min(size, int(2.0f * size * from.needed / from.count) + samples_per_bin);
     if (useful == size) {
         // Rounding the range outwards takes in most of what the sample missed. It also makes the
         // line for keys that fill some low bits into just their top bits.

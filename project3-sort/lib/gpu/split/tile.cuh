@@ -5,6 +5,8 @@
 
 #include "lib/gpu/placing.cuh"
 
+#include <algorithm>
+
 namespace upsw
 {
 
@@ -25,19 +27,25 @@ struct alignas(16) staged_run {
     int end;
 };
 
-// The start of a block's shared memory. The placer's counters follow, and then the stage.
+// A block's shared memory: these, the placer's counters, and then the stage.
+template <bool stable>
 struct tile_room {
     staged_run runs[most_bins];
     alignas(16) int run_count;
     int leaving; // how many of the staged items are written
-};
 
-template <bool stable>
-__host__ __device__ constexpr size_t bytes_before_stage(int threads)
-{
-    return sizeof(tile_room) +
-           placer<stable>::copies(threads) * placer<stable>::stride * sizeof(uint32_t);
-}
+    __host__ __device__ static size_t bytes_before_stage(int threads)
+    {
+        return sizeof(tile_room) +
+               placer<stable>::copies(threads) * placer<stable>::stride * sizeof(uint32_t);
+    }
+    static size_t bytes(int threads, size_t tile_size, size_t key_size, size_t value_size)
+    {
+        return bytes_before_stage(threads) + tile_size * std::max(key_size, value_size);
+    }
+    __device__ uint32_t *counters() { return (uint32_t *)(this + 1); }
+    __device__ void *stage() { return (char *)this + bytes_before_stage(blockDim.x); }
+};
 
 // Small numbers, several to a register. They are put in order, from index 0 on.
 template <int count, int bits>
@@ -70,8 +78,8 @@ struct tile_mover {
     const int rows = (tile.count + blockDim.x - 1) / blockDim.x;
     const int first = warp_index() * rows * warp_size + lane_index();
     const int left = min((int)tile.count - first, rows *warp_size);
-    tile_room &room = *dynamic_shared<tile_room>();
-    const placer<stable> placing = {(uint32_t *)(&room + 1)};
+    tile_room<stable> &room = *dynamic_shared<tile_room<stable>>();
+    const placer<stable> placing = {room.counters()};
 
     rank_for<Key> keys[most_rows];
     packed<most_rows, 8> digits;
@@ -80,7 +88,7 @@ struct tile_mover {
     template <class T>
     __device__ T *stage() const
     {
-        return (T *)((char *)&room + bytes_before_stage<stable>(blockDim.x));
+        return (T *)room.stage();
     }
 
     // Calls `visit(row, whether this lane has an item in it)`.
@@ -173,10 +181,10 @@ struct tile_mover {
     }
 
     // Once the keys are loaded. `find(take)` calls `take(row, digit)` for the rows in order, and
-    // `reserve(bin, count)` gives the place for this tile's share of a bin. A barrier precedes
-    // each.
+    // `reserve(bin, span)` gives the place for this tile's share of a bin. A barrier precedes
+    // each. Gives thread d the span of bin d.
     template <class Find, class Reserve>
-    __device__ void run(const tile_move &move, Find find, Reserve reserve)
+    __device__ bin_span run(const tile_move &move, Find find, Reserve reserve)
     {
         const int bin = threadIdx.x;
         placing.clear();
@@ -189,7 +197,7 @@ struct tile_mover {
 
         const bin_span span = placing.close();
         const bool leaves = bin < move.bins && span.count > 0;
-        const uint64_t target = leaves ? reserve(bin, span.count) : 0;
+        const uint64_t target = leaves ? reserve(bin, span) : 0;
         if (leaves)
             room.runs[span.ordinal].end = span.start + span.count;
         if (bin == move.bins - 1) {
@@ -209,6 +217,7 @@ struct tile_mover {
             if (arrays.value_size)
                 with_width(arrays.value_size,
                            [&](auto value) { move_values<decltype(value)>(move); });
+        return span;
     }
 };
 

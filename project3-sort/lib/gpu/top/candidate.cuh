@@ -1,0 +1,80 @@
+// What top-k compares. A rank and an index together never tie, and their order is the stable one.
+#pragma once
+
+#include "common/lib/key_rank.cuh"
+#include "lib/sort_job.h"
+
+#include <upsweep/device/tile.cuh>
+
+namespace upsw
+{
+
+constexpr uint32_t no_index = ~0u;
+
+template <class Rank>
+struct alignas(2 * sizeof(Rank)) candidate {
+    uint32_t index;
+    Rank rank;
+
+    __device__ bool operator<(candidate other) const
+    {
+        if constexpr (sizeof(Rank) == sizeof(index))
+            return bit_cast<uint64_t>(*this) < bit_cast<uint64_t>(other);
+        else
+            return rank < other.rank || (rank == other.rank && index < other.index);
+    }
+};
+
+// Writes one place of a segment's top, from the item `index` places after the segment's start. The
+// key is read again, since ranks that tie have lost its bits.
+template <class Key>
+__device__ void write_top(const sort_job &job, size_t segment, size_t start, uint32_t place,
+                          uint32_t index)
+{
+    const size_t to = segment * job.top + place;
+    if (job.keys_out)
+        ((Key *)job.keys_out)[to] = ((const Key *)job.keys_in)[start + index];
+    if (job.value_size)
+        with_width(job.value_size, [&](auto width) {
+            using Value = decltype(width);
+            ((Value *)job.values_out)[to] =
+                job.values_in ? ((const Value *)job.values_in)[start + index] : Value(index);
+        });
+}
+
+// Sorts a list in shared memory with the whole block, and gives which of the two arrays then holds
+// it. Runs of 32 are ordered by counting. Two runs merge as each candidate finds, by bisection, how
+// many of the other run come before it. A barrier must precede the call.
+template <class Rank>
+__device__ candidate<Rank> *sort_candidates(candidate<Rank> *list, candidate<Rank> *spare,
+                                            int count)
+{
+    for (int i = threadIdx.x; i < count; i += blockDim.x) {
+        const candidate<Rank> own = list[i];
+        int place = i & -warp_size;
+        const int end = min(place + warp_size, count);
+#pragma unroll 8
+        for (int other = place; other < end; other++)
+            place += list[other] < own;
+        spare[place] = own;
+    }
+    __syncthreads();
+    for (int run = warp_size; run < count; run *= 2) {
+        candidate<Rank> *const from = spare;
+        spare = list;
+        list = from;
+        for (int i = threadIdx.x; i < count; i += blockDim.x) {
+            const candidate<Rank> own = from[i];
+            const int start = (i & -run) ^ run, end = min(start + run, count);
+            int after = start;
+            for (int step = run; step > 0; step /= 2)
+                if (after + step <= end && from[after + step - 1] < own)
+                    after += step;
+            spare[(i & ~run) + after - start] = own;
+        }
+        __syncthreads();
+    }
+    return spare;
+}
+
+} // namespace upsw
