@@ -10,8 +10,8 @@ target_compile_definitions(upsweep_real INTERFACE
   UPSW_WITH_CXX=$<BOOL:${CMAKE_CXX_COMPILER}>)
 
 if(UPSWEEP_EMULATOR)
-  add_library(upsweep_emulator STATIC emulator/block.cpp emulator/runtime.cpp
-    emulator/streams.cpp)
+  _upsweep_glob(emulator_sources emulator/*.cpp emulator/checks/*.cpp)
+  add_library(upsweep_emulator STATIC ${emulator_sources})
   target_link_libraries(upsweep_emulator PUBLIC upsweep_headers)
   target_include_directories(upsweep_emulator PUBLIC emulator/include ${PROJECT_SOURCE_DIR})
   target_compile_definitions(upsweep_emulator PUBLIC

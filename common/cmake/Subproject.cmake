@@ -5,6 +5,13 @@ if(UPSWEEP_REQUIRE_GPU)
   set(upsweep_require_gpu --require-gpu)
 endif()
 
+# With these, the emulator checks a file's kernels. They cannot be mixed with a real sanitizer.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11
+   AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set(upsweep_check_flags -g1 -fsanitize=thread -fsanitize-coverage=trace-pc
+      --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
+endif()
+
 function(_upsweep_glob result)
   file(GLOB found CONFIGURE_DEPENDS ${ARGN})
   set(${result} ${found} PARENT_SCOPE)
@@ -35,6 +42,10 @@ function(upsweep_objects name)
       file(RELATIVE_PATH relative ${CMAKE_CURRENT_SOURCE_DIR} ${kernel})
       file(CONFIGURE OUTPUT emulated/${relative}.cpp CONTENT "#include \"${kernel}\"\n")
       list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/emulated/${relative}.cpp)
+      if(relative MATCHES "^steps/")
+        set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/emulated/${relative}.cpp
+                     PROPERTY COMPILE_OPTIONS ${upsweep_check_flags})
+      endif()
     endforeach()
     add_library(${name}_emulated OBJECT ${sources})
     target_link_libraries(${name}_emulated PUBLIC upsweep_emulator)

@@ -3,6 +3,7 @@
 // run.
 #undef _FORTIFY_SOURCE // its longjmp refuses to change stacks
 #include "block.h"
+#include "checks/checks.h"
 #include "common/test/off_limits.h"
 
 #include <csetjmp>
@@ -35,26 +36,21 @@ dim3 threadIdx, blockIdx, blockDim, gridDim;
 namespace emulator
 {
 unsigned char *dynamic_shared;
+size_t dynamic_shared_bytes;
+warp warps[most_threads / 32];
+waiting waits[most_threads];
 
 namespace
 {
-constexpr unsigned most_threads = 1024, stack_bytes = 128 << 10;
+constexpr unsigned stack_bytes = 128 << 10;
 constexpr int most_pauses = 1 << 20;
 
 struct fiber {
     jmp_buf place;
     bool started;
-    unsigned mask; // of the warp operation that it waits in
-};
-
-// Each field but the last two is a set of lanes.
-struct warp {
-    unsigned alive, ready, exchanging, at_barrier, paused;
-    uint64_t brought[32], exchanged[32];
 };
 
 fiber fibers[most_threads];
-warp warps[most_threads / 32];
 jmp_buf scheduler;
 const std::function<void()> *thread_body;
 int votes, votes_at_last_barrier;
@@ -109,12 +105,17 @@ void resume(unsigned thread)
 }
 
 // Wakes the lanes whose partners have all arrived or exited.
-void finish_exchanges(warp &own, const fiber *lanes)
+void finish_exchanges(unsigned index)
 {
+    warp &own = warps[index];
+    waiting *lanes = waits + 32 * size_t(index);
     for (unsigned lane = 0; lane < 32; lane++) {
         if (!(own.exchanging >> lane & 1) || (lanes[lane].mask & own.alive & ~own.exchanging))
             continue;
+        if (checking)
+            check_exchange(32 * index + lane);
         own.ready |= 1u << lane;
+        lanes[lane].partners = lanes[lane].mask & own.alive;
         own.exchanged[lane] = own.brought[lane];
     }
     own.exchanging &= ~own.ready;
@@ -129,7 +130,7 @@ void run_warp(unsigned index)
         for (unsigned turn = 0; turn < 32; turn++)
             if (ready >> (turn ^ shuffle) & 1)
                 resume(32 * index + (turn ^ shuffle));
-        finish_exchanges(own, fibers + 32 * size_t(index));
+        finish_exchanges(index);
     }
 }
 
@@ -143,7 +144,9 @@ bool wake(unsigned warp_count, int &pauses)
         alive |= warps[i].alive;
         stuck |= warps[i].exchanging;
     }
-    if (paused && ++pauses > most_pauses)
+    if (checking && !paused)
+        check_barrier();
+    if (paused && !checking && ++pauses > most_pauses)
         fail("spins on something that never happens");
     if (!paused && stuck)
         fail("is stuck: a warp operation waits for lanes that are at a barrier");
@@ -174,17 +177,24 @@ void run_block()
 int block_barrier(bool vote)
 {
     votes += vote;
+    waits[threadIdx.x].place = __builtin_return_address(0);
     suspend(&warp::at_barrier);
     return votes_at_last_barrier;
 }
 
-const uint64_t *warp_exchange(unsigned mask, uint64_t word)
+exchanged warp_exchange(unsigned mask, uint64_t word, unsigned source)
 {
     warp &own = warps[threadIdx.x / 32];
-    fibers[threadIdx.x].mask = mask;
+    waits[threadIdx.x] = {__builtin_return_address(0), mask, source};
     own.brought[threadIdx.x % 32] = word;
     suspend(&warp::exchanging);
-    return own.exchanged;
+    return {own.exchanged, waits[threadIdx.x].partners};
+}
+
+void warp_barrier(unsigned mask)
+{
+    waits[threadIdx.x] = {__builtin_return_address(0), mask, no_lane, true};
+    suspend(&warp::exchanging);
 }
 
 void pause()
@@ -197,9 +207,10 @@ void run_grid(dim3 grid, unsigned threads, size_t shared_bytes, const std::funct
     static std::mutex one_kernel_at_a_time;
     std::lock_guard<std::mutex> lock(one_kernel_at_a_time);
     const size_t guard_bytes = 1024;
-    const unsigned char poison = 0xa5;
-    std::vector<uint4> shared((shared_bytes + guard_bytes) / sizeof(uint4) + 1);
-    dynamic_shared = (unsigned char *)shared.data();
+    static std::vector<uint4> shared(3 * array_margin / sizeof(uint4));
+    dynamic_shared = (unsigned char *)shared.data() + array_margin;
+    dynamic_shared_bytes = shared_bytes;
+    forbid_bytes(dynamic_shared - guard_bytes, guard_bytes);
     gridDim = grid;
     blockDim = dim3(threads);
     thread_body = &body;
@@ -207,11 +218,15 @@ void run_grid(dim3 grid, unsigned threads, size_t shared_bytes, const std::funct
         blockIdx = dim3(block, 0, 0);
         memset(dynamic_shared, poison, shared_bytes + guard_bytes);
         forbid_bytes(dynamic_shared + shared_bytes, guard_bytes);
+        in_grid = true;
         run_block();
+        in_grid = false;
         allow_bytes(dynamic_shared + shared_bytes, guard_bytes);
         for (size_t i = 0; i < guard_bytes; i++)
             if (dynamic_shared[shared_bytes + i] != poison)
                 fail("wrote past its dynamic shared memory");
+        checking = false;
     }
+    end_launch();
 }
 } // namespace emulator
