@@ -47,6 +47,8 @@ upsweep_program(common common common_tests)
 set_target_properties(common PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_test(NAME common.profile COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/profile.sh)
 
+add_subdirectory(exercises)
+
 option(UPSWEEP_FUZZ "Build the libFuzzer targets of the file readers, with Clang" OFF)
 if(UPSWEEP_FUZZ)
   add_subdirectory(fuzz)
