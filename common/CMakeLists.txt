@@ -46,6 +46,9 @@ upsweep_objects(common_tests tests/*.c tests/*.cu)
 upsweep_program(common common common_tests)
 set_target_properties(common PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_test(NAME common.profile COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/profile.sh)
+add_test(NAME common.early_start
+  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/early_start.sh $<TARGET_FILE:upsweep>)
+set_tests_properties(common.early_start PROPERTIES SKIP_RETURN_CODE 77)
 
 add_subdirectory(exercises)
 
