@@ -2,10 +2,13 @@
  *
  * Threads take chunks in order. Each reads its chunk into a buffer that stays in its cache, posts
  * the chunk's total, joins the totals of the chunks before it, and only then writes. It is the
- * GPU's look-back, with a core's L2 for shared memory. */
+ * GPU's look-back, with a core's L2 for shared memory.
+ *
+ * The buffers and the totals are scratch, since a caller's thread may have only 64 KiB of stack. */
 #pragma once
 
-#include "context.h"
+#include "arena.h"
+#include "scaled.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -32,15 +35,16 @@
 
 enum {
     UPSW_CACHE_LINE = 64,
-    UPSW_CHUNK_BYTES = 64 << 10,    /* fits any core's L2, and a thread's stack */
+    UPSW_CHUNK_BYTES = 64 << 10,    /* fits any core's L2 */
     UPSW_CHUNKS_PER_THREAD = 4,     /* with fewer, waking the thread costs more than it saves */
-    UPSW_CHUNKS_PER_ROUND = 1024,   /* as many totals as the stack holds comfortably */
+    UPSW_CHUNKS_PER_ROUND = 1024,   /* bounds the scratch for their totals */
     UPSW_STREAMING_BYTES = 32 << 20 /* an output this big would not stay in the cache */
 };
 
 /* What a run of items comes to: the bits of a combined value, a count, or both. */
 typedef struct {
     uint64_t value, count;
+    upsw_scaled product; /* for a product of floats: `value` before it was rounded */
 } upsw_total;
 
 typedef struct upsw_chunk upsw_chunk;
@@ -48,26 +52,32 @@ typedef struct upsw_chunk upsw_chunk;
 typedef struct {
     const void *job;
     size_t count, items_per_chunk;
+    size_t room_bytes;               /* for each thread */
     void (*work)(upsw_chunk *chunk); /* must call upsw_post_total */
     upsw_total (*join)(const void *job, upsw_total earlier, upsw_total later);
 } upsw_pass;
+
+typedef struct {
+    upsw_total total;
+    atomic_bool ready;
+} upsw_post;
 
 /* As many of a pass's chunks as have room to post their totals. */
 typedef struct {
     const upsw_pass *pass;
     size_t first_item, chunk_count;
     upsw_total before;
-    _Alignas(UPSW_CACHE_LINE) atomic_size_t next_chunk;
-    _Alignas(UPSW_CACHE_LINE) struct {
-        upsw_total total;
-        atomic_bool ready;
-    } posts[UPSW_CHUNKS_PER_ROUND];
+    upsw_post *posts;
+    char *rooms;
+    size_t room_stride;
+    _Alignas(UPSW_CACHE_LINE) atomic_size_t next_chunk, next_room;
 } upsw_round;
 
-/* A thread's current chunk. The work reads the first three members. */
+/* A thread's current chunk. The work reads the first four members. */
 struct upsw_chunk {
     const void *job;
     size_t first, count;
+    void *room; /* the thread's own, on a cache line */
     upsw_round *round;
     size_t index;
     size_t joined; /* how many of the round's chunks `before` includes */
@@ -119,6 +129,7 @@ static inline void upsw_take_chunks(upsw_round *round)
 {
     const upsw_pass *pass = round->pass;
     upsw_chunk chunk = {.job = pass->job, .round = round, .before = round->before};
+    chunk.room = round->rooms + atomic_fetch_add(&round->next_room, 1) * round->room_stride;
     while ((chunk.index = atomic_fetch_add(&round->next_chunk, 1)) < round->chunk_count) {
         chunk.first = round->first_item + chunk.index * pass->items_per_chunk;
         chunk.count = upsw_smaller(pass->items_per_chunk, pass->count - chunk.first);
@@ -126,19 +137,27 @@ static inline void upsw_take_chunks(upsw_round *round)
     }
 }
 
-/* Does the work of every chunk, and returns `total` joined with all of theirs. */
-static inline upsw_total upsw_run_pass(const upsw_context *ctx, const upsw_pass *pass,
-                                       upsw_total total)
+/* Does the work of every chunk, and returns `total` joined with all of theirs. While the call is
+ * planning, it only takes its scratch. */
+static inline upsw_total upsw_run_pass(const upsw_context *ctx, upsw_arena arena,
+                                       const upsw_pass *pass, upsw_total total)
 {
     size_t chunk_count = (pass->count + pass->items_per_chunk - 1) / pass->items_per_chunk;
     int threads = upsw_threads_for(ctx, chunk_count / UPSW_CHUNKS_PER_THREAD);
+    upsw_round round = {pass,
+                        .room_stride = pass->room_bytes + -pass->room_bytes % UPSW_CACHE_LINE};
+    round.posts =
+        upsw_take(&arena, upsw_smaller(chunk_count, UPSW_CHUNKS_PER_ROUND), sizeof(upsw_post));
+    round.rooms = upsw_take(&arena, upsw_smaller(chunk_count, threads), round.room_stride);
+    if (upsw_is_planning(ctx))
+        return total;
+
     for (size_t done = 0; done < chunk_count; done += UPSW_CHUNKS_PER_ROUND) {
-        upsw_round round; /* an initialiser would clear every post, however few are used */
-        round.pass = pass;
         round.first_item = done * pass->items_per_chunk;
         round.chunk_count = upsw_smaller(UPSW_CHUNKS_PER_ROUND, chunk_count - done);
         round.before = total;
         atomic_init(&round.next_chunk, 0);
+        atomic_init(&round.next_room, 0);
         for (size_t index = 0; index < round.chunk_count; index++)
             atomic_init(&round.posts[index].ready, false);
 

@@ -2,9 +2,11 @@
 // unsigned integers share a sum, and every minimum and maximum of a width is one kernel.
 #pragma once
 
+#include "scaled.h"
 #include "types.h"
 
 #include <upsweep/device/operators.cuh>
+#include <utility>
 #ifdef __CUDACC__
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -39,14 +41,37 @@ struct half_float {
     }
 };
 
+// A product of f32 or f64, which converts to and from those as a half_float does.
+struct scaled_float {
+    upsw_scaled scaled;
+
+    scaled_float() = default;
+    __host__ __device__ scaled_float(upsw_scaled scaled) : scaled(scaled) {}
+    __host__ __device__ scaled_float(double value) : scaled(upsw_scaled_of(value)) {}
+    __host__ __device__ operator double() const { return upsw_unscaled(scaled); }
+};
+
+struct scaled_product {
+    __device__ scaled_float identity() const { return 1.0; }
+    __device__ scaled_float operator()(scaled_float earlier, scaled_float later) const
+    {
+        return upsw_scaled_times(earlier.scaled, later.scaled);
+    }
+};
+
 // Narrow items are combined in 32 bits, the width of a register, and cut back when written.
 template <class T>
-using value_for = std::conditional_t<sizeof(T) < 4,
-                                     std::conditional_t<std::is_integral_v<T>, uint32_t, float>, T>;
+using register_for =
+    std::conditional_t<sizeof(T) < 4, std::conditional_t<std::is_integral_v<T>, uint32_t, float>,
+                       T>;
 
-// A checked scalar of `type`, which Out stands for, as it is combined.
-template <class Out>
-value_for<Out> value_of(upsw_scalar scalar, upsw_type type)
+// The type that an operator combines.
+template <class Op>
+using value_for = decltype(std::declval<Op>().identity());
+
+// A checked scalar of `type`, which Out stands for, as Op combines it.
+template <class Out, class Op>
+value_for<Op> value_of(upsw_scalar scalar, upsw_type type)
 {
     return bit_cast<Out>((bits_of<Out>)upsw_bits_of(scalar, type));
 }
@@ -54,11 +79,12 @@ value_for<Out> value_of(upsw_scalar scalar, upsw_type type)
 template <class T, class Function>
 upsw_status with_own_type(upsw_type type, upsw_op op, Function function)
 {
-    using Value = value_for<T>;
+    using Value = register_for<T>;
+    using Product = std::conditional_t<std::is_floating_point_v<T>, scaled_product, product<Value>>;
     if (op == UPSW_SUM)
         return function(T(), T(), sum<Value>());
     if (op == UPSW_PRODUCT)
-        return function(T(), T(), product<Value>());
+        return function(T(), T(), Product());
 
     // An integer's mask is the value that must lose to all others. Floats need only change sign.
     upsw_scalar flip = upsw_identity(op, type);

@@ -141,3 +141,14 @@ short_text ends_text(upsw_array host_items)
     }
     return text_of("[%s]", shown.text);
 }
+
+upsw_array fill_swinging(upsw_array items, size_t spacing)
+{
+    const double big = items.type == UPSW_F32 ? 0x1p120 : 0x1p1000;
+    const double swings[] = {1 / big, big, big, 1 / big};
+    for (size_t i = 0; i < items.count; i++) {
+        double size = i % spacing ? 1 : swings[i / spacing % 4];
+        upsw_store(items, i, upsw_real(random_word(spacing, i) & 1 ? size : -size));
+    }
+    return items;
+}

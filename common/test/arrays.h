@@ -47,6 +47,11 @@ static inline void store_whole(upsw_array array, size_t index, int64_t value)
 /* Each fills a host array and gives it back. */
 upsw_array fill_random(upsw_array array, uint64_t seed); /* any integer; floats from 0 to 1 */
 upsw_array fill_between(upsw_array array, uint64_t seed, int64_t least, int64_t most);
+
+/* Floats whose running product is exact, and swings from end to end of their range, and back to 1
+ * or -1, in every 4 * `spacing` items. Many stretches of them have a product that is out of range.
+ */
+upsw_array fill_swinging(upsw_array items, size_t spacing);
 /* Every integer's and float's awkward values: both zeros, NaNs, infinities, the range's ends. */
 upsw_array fill_awkward(upsw_array array, uint64_t seed);
 

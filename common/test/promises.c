@@ -166,6 +166,33 @@ void promise_threads(test *t, trial *each)
         CHECK(t, pthread_join(ids[i], NULL) == 0 && tests[i].failures == 0);
 }
 
+static void *call_on_thread(void *each)
+{
+    const trial *own = each;
+    return own->call->run(&own->given) == UPSW_OK ? each : NULL;
+}
+
+/* The guard is wide, so that a large frame cannot step over it into other memory. */
+bool on_small_stack(void *(*work)(void *argument), void *argument)
+{
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 64 << 10);
+    pthread_attr_setguardsize(&small, 1 << 20);
+    pthread_t id;
+    void *result = NULL;
+    if (pthread_create(&id, &small, work, argument) == 0)
+        pthread_join(id, &result);
+    pthread_attr_destroy(&small);
+    return result != NULL;
+}
+
+void promise_small_stack(test *t, trial *each)
+{
+    if (CHECK(t, on_small_stack(call_on_thread, each)))
+        trial_check(t, each);
+}
+
 /* The harness's own loops use OpenMP, so the child only compares bytes. */
 void promise_fork(test *t, trial *each)
 {

@@ -9,7 +9,7 @@
 typedef void promise(test *t, trial *each);
 promise promise_same_bits, promise_refusals, promise_failed_scratch, promise_no_second_allocation,
     promise_threads, promise_fork, promise_graph, promise_stream_change, promise_busy_stream,
-    promise_own_scratch, promise_lender;
+    promise_own_scratch, promise_lender, promise_small_stack;
 
 typedef struct {
     promise *promise;
@@ -31,11 +31,15 @@ void try_promise(test *t);
     PROMISE_CASE("a call leaves upsw_scratch alone", promise_own_scratch, 0, calls),               \
     PROMISE_CASE("with a lender, a context keeps nothing", promise_lender, ONLY_CUDA, calls),      \
     PROMISE_CASE("contexts work on several threads at once", promise_threads, 0, calls),           \
+    PROMISE_CASE("a thread needs only 64 KiB of stack", promise_small_stack, ONLY_CPU, calls),     \
     PROMISE_CASE("a forked child can make calls", promise_fork, ONLY_CPU, calls),                  \
     PROMISE_CASE("a graph replays on new data, as scratch grows", promise_graph, ONLY_CUDA, calls),\
     PROMISE_CASE("a new stream waits for the old one", promise_stream_change, ONLY_CUDA, calls),   \
     PROMISE_CASE("a busy second stream changes nothing", promise_busy_stream, ONLY_CUDA, calls)
 // clang-format on
+
+/* Runs `work` on a thread with 64 KiB of stack. False if it returns NULL. */
+bool on_small_stack(void *(*work)(void *argument), void *argument);
 
 /* Makes the call on a new context and checks its answer. Gives the bytes of scratch that it took.
  */

@@ -93,7 +93,7 @@ static upsw_status acquire(upsw_mpi_group *group, upsw_mpi_group **home)
     options.backend = UPSW_CPU;
     options.threads = 1;
     group->calls = calloc(group->size, sizeof *group->calls);
-    group->gathered = calloc(group->size, sizeof(uint64_t));
+    group->gathered = calloc(group->size, GATHERED_BYTES);
     *home = malloc(sizeof **home);
     if (!group->calls || !group->gathered || !*home || upsw_create_with(&group->host, &options))
         return because(group, UPSW_OUT_OF_MEMORY, "no host memory for a group");

@@ -5,6 +5,7 @@
 #include <upsweep/device/runtime.h>
 #include <upsweep/mpi.h>
 
+enum { GATHERED_BYTES = 16 };
 enum { GROUP_SENTENCE_SIZE = 320 }; /* a context's sentence, after a rank's number */
 
 /* What the ranks tell each other as a call starts. All but the count must be the same. */
@@ -25,7 +26,7 @@ struct upsw_mpi_group {
     upsw_context *host; /* a CPU context, for the little that is worked out between messages */
     void *word;         /* 8 bytes of backend memory, for a total or a count */
     mpi_call *calls;    /* the current call, from each rank */
-    void *gathered;     /* 8 bytes of host memory for each rank */
+    void *gathered;     /* GATHERED_BYTES of host memory for each rank */
     const char *reason; /* for a local failure that `ctx` knows nothing of */
     char error[GROUP_SENTENCE_SIZE];
 };

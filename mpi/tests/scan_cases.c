@@ -66,6 +66,20 @@ static void carries_nan_and_first_zero(test *t)
     upsw_mpi_destroy(group);
 }
 
+/* A rank's own product overflows or underflows, and the running one does not. */
+static void multiplies_out_of_range(test *t)
+{
+    upsw_mpi_group *group = open_group(t);
+    const double big = 0x1p600, small = 0x1p-600;
+    check_scan(t, group, ITEMS(double, 0, 1, big, big, big, big, 2, 3), UPSW_F64, UPSW_PRODUCT, 0,
+               EVENLY);
+    check_scan(t, group, ITEMS(double, 1, small, big, big, small, small, big, 3), UPSW_F64,
+               UPSW_PRODUCT, UPSW_EXCLUSIVE, EVENLY);
+    check_scan(t, group, ITEMS(float, 1, 0x1p90f, 0x1p-90f, 0x1p-90f, 5, 0x1p90f), UPSW_F32,
+               UPSW_PRODUCT, 0, EVENLY);
+    upsw_mpi_destroy(group);
+}
+
 static void repeats_float_sums(test *t)
 {
     upsw_mpi_group *group = open_group(t);
@@ -154,6 +168,7 @@ static void keeps_to_its_communicator(test *t)
 }
 
 const test_case scan_cases[] = {
+    {"scan: a rank's product is out of range", multiplies_out_of_range},
     {"scan: any counts on any ranks", scans_any_spread},
     {"scan: each type and operator", scans_each_type},
     {"scan: min and max carry NaN, and the first of two zeros", carries_nan_and_first_zero},

@@ -1,6 +1,7 @@
 /* The library's promises. A flock outlives a call, so the shared cases of promises.h do not fit. */
 #include "cases.h"
 #include "common/test/gpu.h"
+#include "common/test/promises.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -260,6 +261,17 @@ static void forked_child(test *t)
     upsw_destroy(ctx);
 }
 
+static void *make_and_step(void *own_test)
+{
+    test *t = own_test;
+    return state_after(t, t->ctx, 1, 2).data;
+}
+
+static void small_stack(test *t)
+{
+    CHECK(t, on_small_stack(make_and_step, t));
+}
+
 const test_case promise_cases[] = {
     {"a seed spreads resting boids alike on both backends", seeding},
     {"the same seed twice gives the same bits", same_seed_twice},
@@ -270,6 +282,7 @@ const test_case promise_cases[] = {
     {"a graph replays on new data, as scratch grows", graph_replay, ONLY_CUDA},
     {"a new stream waits for the old one", changing_streams, ONLY_CUDA},
     {"contexts work on several threads at once", several_threads},
+    {"a thread needs only 64 KiB of stack", small_stack, ONLY_CPU},
     {"a forked child can step a flock", forked_child, ONLY_CPU},
     {NULL},
 };

@@ -18,8 +18,8 @@ static const command demo_command = {"demo", NULL, "Scans and compacts built-in 
 int main(int argc, char **argv)
 {
     static const ladder *const ladders[] = {&scan_ladder, &compaction_ladder, NULL};
-    static const test_case *const cases[] = {scan_cases, select_cases, promise_cases, large_cases,
-                                             NULL};
+    static const test_case *const cases[] = {scan_cases,    product_cases, select_cases,
+                                             promise_cases, large_cases,   NULL};
     static const command *const commands[] = {
         &test_command,    &bench_and_sweep_command, &demo_command,   &scan_command,
         &compact_command, &unique_command,          &reduce_command, NULL};

@@ -12,7 +12,7 @@ using namespace upsw;
 constexpr int most_threads = 512, blocks_per_multiprocessor = 2;
 
 // Each warp has a share of neighbouring items.
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 __global__ static void __launch_bounds__(most_threads, blocks_per_multiprocessor)
     reduce_shares(const In *in, size_t count, size_t share, Value initial, Op op, tile_chain chain,
                   Out *out)
@@ -34,11 +34,11 @@ static upsw_status run(upsw_context *ctx, const scan_job *job, Op op)
     const size_t warps = pieces_of(count, share);
 
     tile_chain chain;
-    UPSW_TRY(make_chain<value_for<Out>>(ctx, most_blocks, &chain));
+    UPSW_TRY(make_chain<value_for<Op>>(ctx, most_blocks, &chain));
     const grid shape = {pieces_of(warps, block_warps),
                         int(std::min(warps, block_warps) * warp_size)};
     return launch(ctx, shape, reduce_shares<In, Out, Op>, (const In *)job->in.data, job->in.count,
-                  share, value_of<Out>(job->initial, job->out.type), op, chain,
+                  share, value_of<Out, Op>(job->initial, job->out.type), op, chain,
                   (Out *)job->out.data);
 }
 

@@ -77,9 +77,7 @@ static uint64_t flip_for(upsw_op op, upsw_type type)
 
 upsw_status upsw_scan_cpu(upsw_context *ctx, upsw_arena arena, const scan_job *job)
 {
-    if (upsw_is_planning(ctx))
-        return UPSW_OK;
-    static void (*const scans[UPSW_C_TYPE_COUNT])(upsw_context *, const scan_plan *) = {
+    static void (*const scans[UPSW_C_TYPE_COUNT])(upsw_context *, upsw_arena, const scan_plan *) = {
         [UPSW_I8] = scan_u8,   [UPSW_U8] = scan_u8,   [UPSW_I16] = scan_u16, [UPSW_U16] = scan_u16,
         [UPSW_I32] = scan_u32, [UPSW_U32] = scan_u32, [UPSW_I64] = scan_u64, [UPSW_U64] = scan_u64,
         [UPSW_F32] = scan_f32, [UPSW_F64] = scan_f64};
@@ -92,6 +90,6 @@ upsw_status upsw_scan_cpu(upsw_context *ctx, upsw_arena arena, const scan_job *j
     scan_plan plan = {job, flip, upsw_bits_of(identity, type) ^ flip,
                       upsw_bits_of(job->initial, type) ^ flip,
                       upsw_should_stream(ctx, job->in, job->out)};
-    scans[type](ctx, &plan);
+    scans[type](ctx, arena, &plan);
     return UPSW_OK;
 }

@@ -90,6 +90,56 @@ UPSW_INLINE void NAME(write_after)(upsw_op op, upsw_vector before, upsw_vector f
     }
 }
 
+#if IS_FLOAT
+UPSW_INLINE upsw_total NAME(total_of)(upsw_scaled product)
+{
+    const ITEM rounded = (ITEM)upsw_unscaled(product);
+    BITS bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    return (upsw_total){.value = bits, .product = product};
+}
+
+/* The product of any stretch of a chunk is the ratio of two running ones. If those all lie within
+ * half of the type's exponents, none has overflowed or underflowed. */
+UPSW_INLINE bool NAME(stays_in_range)(const ITEM *running, size_t count)
+{
+    const ITEM most = (ITEM)(sizeof(ITEM) == sizeof(float) ? 0x1p60 : 0x1p500);
+    BITS strays = 0;
+    for (size_t i = 0; i < count; i++) {
+        const ITEM size = running[i] < 0 ? -running[i] : running[i];
+        strays |= !((size >= 1 / most) & (size <= most));
+    }
+    return !strays;
+}
+
+/* Posts the product of a chunk that has been scanned alone. Gives whether the chunk is done: where
+ * a product is out of the type's range, it is scanned again here, an item at a time. */
+UPSW_INLINE bool NAME(multiply_out_of_range)(upsw_chunk *chunk, const ITEM *scanned)
+{
+    const scan_job *job = ((const scan_plan *)chunk->job)->job;
+    const size_t count = chunk->count;
+    const ITEM *in = (const ITEM *)job->in.data + chunk->first;
+    const bool in_range = NAME(stays_in_range)(scanned, count);
+    upsw_scaled running = upsw_scaled_of(in_range ? scanned[count - 1] : 1);
+    for (size_t i = 0; !in_range && i < count; i++)
+        running = upsw_scaled_times(running, upsw_scaled_of(in[i]));
+    upsw_post_total(chunk, NAME(total_of)(running));
+    if (job->kind == SCAN_TOTAL_ONLY)
+        return true;
+
+    running = upsw_total_before(chunk).product;
+    if (in_range && isnormal((ITEM)upsw_unscaled(running)))
+        return false;
+    ITEM *out = (ITEM *)job->out.data + chunk->first;
+    for (size_t i = 0; i < count; i++) {
+        const upsw_scaled earlier = running;
+        running = upsw_scaled_times(earlier, upsw_scaled_of(in[i]));
+        out[i] = (ITEM)upsw_unscaled(job->kind == SCAN_EXCLUSIVE ? earlier : running);
+    }
+    return true;
+}
+#endif
+
 UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanned)
 {
     const scan_plan *plan = chunk->job;
@@ -108,7 +158,12 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanne
         in.data = scanned;
     }
     BITS total = NAME(scan_alone)(op, identity, flip, in.data, bytes, scanned);
-    upsw_post_total(chunk, (upsw_total){.value = total});
+#if IS_FLOAT
+    if (op == UPSW_PRODUCT && NAME(multiply_out_of_range)(chunk, (const ITEM *)scanned))
+        return;
+#endif
+    if (!IS_FLOAT || op != UPSW_PRODUCT)
+        upsw_post_total(chunk, (upsw_total){.value = total});
     if (job->kind == SCAN_TOTAL_ONLY)
         return;
 
@@ -134,10 +189,7 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanne
 
 UPSW_INLINE void NAME(scan_chunk)(upsw_chunk *chunk)
 {
-    /* A line to spare at each end: for that identity, and for reading whole vectors. */
-    _Alignas(UPSW_CACHE_LINE)
-        upsw_wide_item buffer[(UPSW_CHUNK_BYTES + 2 * UPSW_CACHE_LINE) / sizeof(upsw_wide_item)];
-    char *scanned = (char *)buffer + UPSW_CACHE_LINE;
+    char *scanned = (char *)chunk->room + UPSW_CACHE_LINE;
     const scan_plan *plan = chunk->job;
     if (plan->job->op == UPSW_SUM)
         NAME(scan_chunk_by)(UPSW_SUM, chunk, scanned);
@@ -156,18 +208,28 @@ UPSW_AVX2 static void NAME(scan_chunk_avx2)(upsw_chunk *chunk)
 static upsw_total NAME(join)(const void *job, upsw_total earlier, upsw_total later)
 {
     const scan_plan *plan = job;
+#if IS_FLOAT
+    if (plan->job->op == UPSW_PRODUCT)
+        return NAME(total_of)(upsw_scaled_times(earlier.product, later.product));
+#endif
     upsw_vector joined =
         NAME(combine)(plan->job->op, NAME(repeat)(earlier.value), NAME(repeat)(later.value));
     return (upsw_total){.value = NAME(last_lane)(joined)};
 }
 
-static void NAME(scan)(upsw_context *ctx, const scan_plan *plan)
+static void NAME(scan)(upsw_context *ctx, upsw_arena arena, const scan_plan *plan)
 {
     const scan_job *job = plan->job;
-    upsw_pass pass = {plan, job->in.count, UPSW_CHUNK_BYTES / sizeof(ITEM),
-                      UPSW_HAS_AVX2 ? NAME(scan_chunk_avx2) : NAME(scan_chunk), NAME(join)};
-    BITS total = upsw_run_pass(ctx, &pass, (upsw_total){.value = plan->initial}).value ^ plan->flip;
-    if (job->kind == SCAN_TOTAL_ONLY || job->out.count > job->in.count)
+    /* The room has a line to spare at each end: for an identity, and for reading whole vectors. */
+    upsw_pass pass = {plan,
+                      job->in.count,
+                      UPSW_CHUNK_BYTES / sizeof(ITEM),
+                      UPSW_CHUNK_BYTES + 2 * UPSW_CACHE_LINE,
+                      UPSW_HAS_AVX2 ? NAME(scan_chunk_avx2) : NAME(scan_chunk),
+                      NAME(join)};
+    upsw_total start = {.value = plan->initial, .product = upsw_scaled_of(job->initial.f64)};
+    BITS total = upsw_run_pass(ctx, arena, &pass, start).value ^ plan->flip;
+    if (!upsw_is_planning(ctx) && (job->kind == SCAN_TOTAL_ONLY || job->out.count > job->in.count))
         upsw_put_result(job->out, job->out.count - 1, total);
 }
 

@@ -9,13 +9,14 @@ using namespace upsw;
 template <class In, class Out, class Op>
 static upsw_status run(upsw_context *ctx, const scan_job *job, Op op)
 {
-    scan_arguments<In, value_for<Out>, Out> arguments = {(const In *)job->in.data,
-                                                         job->in.count,
-                                                         (Out *)job->out.data,
-                                                         job->out.count,
-                                                         nullptr,
-                                                         value_of<Out>(job->initial, job->out.type),
-                                                         job->kind == SCAN_EXCLUSIVE};
+    scan_arguments<In, value_for<Op>, Out> arguments = {
+        (const In *)job->in.data,
+        job->in.count,
+        (Out *)job->out.data,
+        job->out.count,
+        nullptr,
+        value_of<Out, Op>(job->initial, job->out.type),
+        job->kind == SCAN_EXCLUSIVE};
     return scan(ctx, arguments, op);
 }
 

@@ -77,7 +77,7 @@ static void select_chunk(upsw_chunk *chunk)
 {
     const select_plan *plan = chunk->job;
     const select_job *job = plan->job;
-    _Alignas(UPSW_CACHE_LINE) char buffer[UPSW_CHUNK_BYTES];
+    char *buffer = chunk->room;
     size_t kept = UPSW_HAS_AVX2 ? pack_chunk_avx2(chunk, buffer) : pack_chunk(chunk, buffer, false);
     upsw_post_total(chunk, (upsw_total){.count = kept});
     if (kept == 0)
@@ -102,8 +102,6 @@ static upsw_total add_counts(const void *job, upsw_total earlier, upsw_total lat
 
 upsw_status upsw_select_cpu(upsw_context *ctx, upsw_arena arena, const select_job *job)
 {
-    if (upsw_is_planning(ctx))
-        return UPSW_OK;
     upsw_type type = job->in.type;
     bool floats = upsw_is_float(type);
     select_plan plan = {
@@ -115,10 +113,13 @@ upsw_status upsw_select_cpu(upsw_context *ctx, upsw_arena arena, const select_jo
         .magnitude = floats ? ~upsw_bits_of(upsw_real(-0.0), type) : UINT64_MAX,
         .infinity = floats ? upsw_bits_of(upsw_highest(type), type) : UINT64_MAX,
     };
-    upsw_pass pass = {&plan, job->in.count, UPSW_CHUNK_BYTES / plan.out_width, select_chunk,
-                      add_counts};
-    upsw_total end = upsw_run_pass(ctx, &pass, (upsw_total){.count = job->start ? *job->start : 0});
-    if (job->kept)
+    upsw_pass pass = {
+        &plan,        job->in.count, UPSW_CHUNK_BYTES / plan.out_width, UPSW_CHUNK_BYTES,
+        select_chunk, add_counts};
+    const bool works = !upsw_is_planning(ctx);
+    upsw_total start = {.count = works && job->start ? *job->start : 0};
+    upsw_total end = upsw_run_pass(ctx, arena, &pass, start);
+    if (works && job->kept)
         *job->kept = end.count;
     return UPSW_OK;
 }

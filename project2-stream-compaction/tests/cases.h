@@ -7,7 +7,8 @@
 #include <upsweep/scan.h>
 #include <upsweep/select.h>
 
-extern const test_case scan_cases[], select_cases[], promise_cases[], large_cases[];
+extern const test_case scan_cases[], product_cases[], select_cases[], promise_cases[],
+    large_cases[];
 
 typedef struct {
     size_t sizes[96];
@@ -19,6 +20,9 @@ size_list edge_sizes(const test *t, upsw_type type);
 
 /* A count of several GPU tiles or CPU chunks, with the last one part full. */
 size_t several_tiles(const test *t, upsw_type type);
+
+/* For a call on `bytes` of input: 1% of them and 1 MiB, and on the CPU a chunk for each thread. */
+size_t most_scratch(const test *t, size_t bytes);
 
 /* Gives the case a new context with this many CPU threads. */
 void use_threads(test *t, int threads);

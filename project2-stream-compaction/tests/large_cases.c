@@ -34,7 +34,7 @@ static void scan_past_32_bits(test *t)
     reference_scan(NULL, period, sums, UPSW_SUM, 0);
     CHECK_OK(t, upsw_scan(t->ctx, items, items, UPSW_SUM, 0));
     CHECK_REPEATS(t, items, sums, rise);
-    CHECK(t, t->budget.bytes - arrays < items.count / 100 + (1 << 20));
+    CHECK(t, t->budget.bytes - arrays < most_scratch(t, items.count));
 }
 
 static void widened_scan_past_32_bits(test *t)

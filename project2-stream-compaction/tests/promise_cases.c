@@ -101,11 +101,11 @@ static void little_scratch(test *t)
 {
     const size_t count = t->slow ? 20000 : 1 << 22;
     for (const promised_call *call = calls; call->make; call++)
-        CHECK(t, scratch_taken(t, call, count) < count * sizeof(int16_t) / 100 + (1 << 20));
+        CHECK(t, scratch_taken(t, call, count) < most_scratch(t, count * sizeof(int16_t)));
 }
 
 const test_case promise_cases[] = {
     PROMISE_CASES(calls),
-    {"scratch stays under 1% of the input plus 1 MiB", little_scratch},
+    {"scratch stays under 1% of the input plus 1 MiB, and a chunk a thread", little_scratch},
     {NULL},
 };

@@ -306,6 +306,15 @@ static void refusals(test *t)
     CHECK_OK(t, upsw_scan(ctx, in, upsw_slice(room, 10, 10), UPSW_SUM, 0)); /* only neighbours */
 }
 
+static void swinging_products(test *t)
+{
+    for (upsw_type type = UPSW_F32; type <= UPSW_F64; type++)
+        for (size_t spacing = 1; spacing < 20000; spacing *= 23)
+            for (int form = INCLUSIVE; form <= REDUCE; form++)
+                check_scan(t, fill_swinging(test_host(t, several_tiles(t, type), type), spacing),
+                           (scan_call){.op = UPSW_PRODUCT, .form = form});
+}
+
 const test_case scan_cases[] = {
     {"scan: known answers", known_answers},
     {"scan: every type and operator", types_and_operators},
@@ -319,6 +328,7 @@ const test_case scan_cases[] = {
     {"scan: the earlier of equal zeros or NaNs wins", ties_across_tiles},
     {"reduce: sizes around rounds, blocks and a full card", reduce_rounds},
     {"scan: sums of -0.0, denormals and infinities", awkward_sums},
+    {"scan: products whose stretches are out of range", swinging_products},
     {"scan: a float sum repeats bit for bit", floats_repeat},
     {"scan: 70 MiB streamed on four threads, as on one", second_round, ONLY_CPU},
     {"scan: bad arguments are refused", refusals},

@@ -1,5 +1,6 @@
 /* The sizes at which the backends change how they cut up an array. */
 #include "cases.h"
+#include "common/lib/cpu_chunks.h"
 
 #include <upsweep/device/runtime.h>
 
@@ -59,4 +60,10 @@ void use_threads(test *t, int threads)
     upsw_options options = upsw_default_options();
     options.threads = threads;
     test_reopen(t, options);
+}
+
+size_t most_scratch(const test *t, size_t bytes)
+{
+    const size_t threads = t->backend == UPSW_CPU ? upsw_threads_for(t->ctx, SIZE_MAX) : 0;
+    return bytes / 100 + (1 << 20) + threads * UPSW_CHUNK_BYTES;
 }

@@ -41,7 +41,7 @@ __device__ Carry warp_reduce(Carry own, restarting<Carry, Op> join, int lanes)
 }
 
 // One thread's neighbouring items, from pack `first` of the tile on.
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 struct flagged_run {
     static constexpr int size = pack<In, Out>::size;
     const pack<In, Out> *items;

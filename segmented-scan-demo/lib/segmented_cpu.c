@@ -14,6 +14,13 @@ typedef struct {
     uint64_t initial, identity; /* the bits of items */
 } segmented_plan;
 
+/* A thread's buffers for its chunk. */
+typedef struct {
+    upsw_wide_item running[1 + CHUNK_ITEMS]; /* of the output's type, or f32 for halves */
+    uint16_t halves[1 + CHUNK_ITEMS], places[CHUNK_ITEMS];
+    uint8_t heads[CHUNK_ITEMS];
+} chunk_room;
+
 static void mark_key_changes(upsw_array keys, size_t first, size_t count, uint8_t *restrict heads)
 {
     switch (upsw_type_size(keys.type)) {
@@ -89,7 +96,7 @@ static void write_runs(const upsw_chunk *chunk, const uint8_t *heads, size_t hea
                        const void *running)
 {
     const segmented_job *job = ((const segmented_plan *)chunk->job)->job;
-    uint16_t places[CHUNK_ITEMS] = {0};
+    uint16_t *places = ((chunk_room *)chunk->room)->places;
     size_t count = 0, unclosed = chunk->first == 0;
     for (size_t i = 0; i < chunk->count; i++) {
         places[count] = (uint16_t)i;
@@ -148,7 +155,7 @@ static void write_halves(const upsw_chunk *chunk, const uint8_t *heads, size_t h
         upsw_to_halves(running + 1, upsw_slice(job->out, chunk->first, chunk->count));
         return;
     }
-    uint16_t halves[1 + CHUNK_ITEMS];
+    uint16_t *halves = ((chunk_room *)chunk->room)->halves;
     upsw_to_halves(running, upsw_view(halves, 1 + chunk->count, job->out.type));
     if (job->count)
         write_runs(chunk, heads, heads_before, halves);
@@ -158,8 +165,6 @@ static void write_halves(const upsw_chunk *chunk, const uint8_t *heads, size_t h
 
 upsw_status upsw_segmented_cpu(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
-    if (upsw_is_planning(ctx))
-        return UPSW_OK;
     const upsw_type type = upsw_combined_as(job->out.type);
     /* Adding 0.0 would turn -0.0 into 0.0; adding -0.0 changes nothing. */
     bool float_sum = job->op == UPSW_SUM && upsw_is_float(type);
@@ -168,12 +173,12 @@ upsw_status upsw_segmented_cpu(upsw_context *ctx, upsw_arena arena, const segmen
                            .identity = upsw_bits_of(identity, type)};
     if (job->segments.kind == UPSW_BY_OFFSETS || job->segments.kind == UPSW_BY_ROWS)
         plan.table = upsw_offsets_of(job->segments, job->in.count);
-    if (!upsw_offsets_are_sound(ctx, plan.table))
+    if (!upsw_is_planning(ctx) && !upsw_offsets_are_sound(ctx, plan.table))
         return UPSW_OK;
 
 #define ENTRY(enumerator, name, ctype, ...) run_##ctype,
-    static void (*const runs[])(upsw_context *,
+    static void (*const runs[])(upsw_context *, upsw_arena,
                                 const segmented_plan *) = {UPSW_FOR_EACH_C_TYPE(ENTRY)};
-    runs[type](ctx, &plan);
+    runs[type](ctx, arena, &plan);
     return UPSW_OK;
 }

@@ -25,11 +25,16 @@ UPSW_INLINE ITEM NAME(combine)(upsw_op op, ITEM earlier, ITEM later)
     return earlier_wins || isnan((double)earlier) ? earlier : later;
 }
 
+UPSW_INLINE bool NAME(is_float)(void)
+{
+    return _Generic((ITEM)0, float : true, double : true, default : false);
+}
+
 /* `head` is 0 or 1. Among short segments a branch on it is often mispredicted, so integers are
  * masked instead. Floats would lose as much on their way between registers. */
 UPSW_INLINE ITEM NAME(restart)(uint8_t head, ITEM initial, ITEM running)
 {
-    if (_Generic(running, float : true, double : true, default : false))
+    if (NAME(is_float)())
         return head ? initial : running;
     const uint64_t mask = -(uint64_t)head;
     return (ITEM)(((uint64_t)initial & mask) | ((uint64_t)running & ~mask));
@@ -56,6 +61,36 @@ UPSW_INLINE upsw_total NAME(scan_by)(upsw_op op, upsw_chunk *chunk, const uint8_
     const size_t continued = first_head ? (size_t)(first_head - heads) : count;
     for (size_t i = 0; i < continued; i++)
         out[i] = NAME(combine)(op, NAME(from_bits)(before.value), out[i]);
+    return before;
+}
+
+UPSW_INLINE upsw_total NAME(total_of)(upsw_scaled product, uint64_t head_count)
+{
+    return (upsw_total){NAME(to_bits)((ITEM)upsw_unscaled(product)), head_count, product};
+}
+
+/* The same for a product of floats. A rounded one could not be put right afterwards, so the items
+ * from the last head on are multiplied twice: for the chunk's total, and for the results. */
+static upsw_total NAME(multiply)(upsw_chunk *chunk, const uint8_t *heads, size_t head_count,
+                                 const ITEM *in, ITEM *out)
+{
+    const segmented_plan *plan = chunk->job;
+    const bool exclusive = plan->job->kind == SEGMENTED_EXCLUSIVE;
+    const upsw_scaled initial = upsw_scaled_of((double)NAME(from_bits)(plan->initial));
+    const size_t count = chunk->count;
+    const uint8_t *last_head = memrchr(heads, 1, count);
+    upsw_scaled running = last_head ? initial : upsw_scaled_of(1);
+    for (size_t i = last_head ? last_head - heads : 0; i < count; i++)
+        running = upsw_scaled_times(running, upsw_scaled_of((double)in[i]));
+    upsw_post_total(chunk, NAME(total_of)(running, head_count));
+
+    const upsw_total before = upsw_total_before(chunk);
+    running = before.product;
+    for (size_t i = 0; i < count; i++) {
+        const upsw_scaled earlier = heads[i] ? initial : running;
+        running = upsw_scaled_times(earlier, upsw_scaled_of((double)in[i]));
+        out[i] = (ITEM)upsw_unscaled(exclusive ? earlier : running);
+    }
     return before;
 }
 
@@ -97,8 +132,9 @@ static void NAME(work)(upsw_chunk *chunk)
 {
     const segmented_plan *plan = chunk->job;
     const segmented_job *job = plan->job;
-    uint8_t heads[CHUNK_ITEMS];
-    ITEM running[1 + CHUNK_ITEMS];
+    chunk_room *room = chunk->room;
+    uint8_t *heads = room->heads;
+    ITEM *running = (ITEM *)room->running;
     size_t head_count = mark_heads(chunk, heads);
     const ITEM *in = NAME(input)(chunk, running + 1);
     const bool narrows = upsw_is_half(job->out.type);
@@ -108,6 +144,8 @@ static void NAME(work)(upsw_chunk *chunk)
     upsw_total before;
     if (job->op == UPSW_SUM)
         before = NAME(scan_by)(UPSW_SUM, chunk, heads, head_count, in, out);
+    else if (job->op == UPSW_PRODUCT && NAME(is_float)())
+        before = NAME(multiply)(chunk, heads, head_count, in, out);
     else if (job->op == UPSW_PRODUCT)
         before = NAME(scan_by)(UPSW_PRODUCT, chunk, heads, head_count, in, out);
     else if (job->op == UPSW_MIN)
@@ -127,16 +165,23 @@ static void NAME(work)(upsw_chunk *chunk)
 static upsw_total NAME(join)(const void *plan, upsw_total earlier, upsw_total later)
 {
     upsw_op op = ((const segmented_plan *)plan)->job->op;
+    if (op == UPSW_PRODUCT && NAME(is_float)())
+        return NAME(total_of)(later.count ? later.product
+                                          : upsw_scaled_times(earlier.product, later.product),
+                              earlier.count + later.count);
     ITEM both = NAME(combine)(op, NAME(from_bits)(earlier.value), NAME(from_bits)(later.value));
     return (upsw_total){later.count ? later.value : NAME(to_bits)(both),
                         earlier.count + later.count};
 }
 
-static void NAME(run)(upsw_context *ctx, const segmented_plan *plan)
+static void NAME(run)(upsw_context *ctx, upsw_arena arena, const segmented_plan *plan)
 {
     const segmented_job *job = plan->job;
-    upsw_pass pass = {plan, job->in.count, CHUNK_ITEMS, NAME(work), NAME(join)};
-    upsw_total all = upsw_run_pass(ctx, &pass, (upsw_total){plan->identity});
+    upsw_pass pass = {plan, job->in.count, CHUNK_ITEMS, sizeof(chunk_room), NAME(work), NAME(join)};
+    upsw_total all =
+        upsw_run_pass(ctx, arena, &pass, (upsw_total){plan->identity, 0, upsw_scaled_of(1)});
+    if (upsw_is_planning(ctx))
+        return;
     if (job->count) { /* no head closes the last run */
         upsw_put_result(job->out, all.count - 1, all.value);
         *job->count = all.count;

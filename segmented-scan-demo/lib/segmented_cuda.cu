@@ -6,12 +6,12 @@
 
 using namespace upsw;
 
-template <class In, class Out>
+template <class In, class Out, class Op>
 struct segmented_arguments {
     const In *in;
     Out *out;
     segmented_kind kind;
-    value_for<Out> initial;
+    value_for<Op> initial;
     segment_source source;
     void *keys_out;
     uint64_t *count;
@@ -19,7 +19,7 @@ struct segmented_arguments {
 
 // On each multiprocessor: the most that leave a thread the registers it needs.
 template <class Value>
-constexpr int resident_tiles = resident_blocks(sizeof(Value) == 8 ? 4 : 5, tiling::threads);
+constexpr int resident_tiles = resident_blocks(sizeof(Value) >= 8 ? 4 : 5, tiling::threads);
 
 // A block's shared memory: a plain scan's, the list of heads if there are totals to write, and then
 // the heads' own room.
@@ -42,9 +42,9 @@ struct segmented_room {
 };
 
 // Places outside the array may hold anything: a head parts them from the items.
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
-    segmented_tiles(tiling cut, tile_chain chain, Op op, segmented_arguments<In, Out> job)
+    segmented_tiles(tiling cut, tile_chain chain, Op op, segmented_arguments<In, Out, Op> job)
 {
     using long_carry = carry<Value, uint64_t>;
     const size_t count = job.source.offsets.table.item_count;
@@ -133,18 +133,18 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
         segmented_room<In, Out>{{cut.tile_size}, totals}.bytes(source.label_size);
 
     tile_chain chain;
-    UPSW_TRY((make_chain<carry<value_for<Out>, uint64_t>>(ctx, cut.most_tiles, &chain)));
+    UPSW_TRY((make_chain<carry<value_for<Op>, uint64_t>>(ctx, cut.most_tiles, &chain)));
     if (source.offsets.table.offsets)
         UPSW_TRY(share_out_offsets(ctx, arena, &source.offsets, cut,
                                    {totals ? job->out.data : nullptr, sizeof(Out),
                                     upsw_bits_of(job->initial, job->out.type)}));
-    segmented_arguments<In, Out> arguments = {(const In *)job->in.data,
-                                              (Out *)job->out.data,
-                                              job->kind,
-                                              value_of<Out>(job->initial, job->out.type),
-                                              source,
-                                              job->keys_out,
-                                              job->count};
+    segmented_arguments<In, Out, Op> arguments = {(const In *)job->in.data,
+                                                  (Out *)job->out.data,
+                                                  job->kind,
+                                                  value_of<Out, Op>(job->initial, job->out.type),
+                                                  source,
+                                                  job->keys_out,
+                                                  job->count};
     return launch(ctx, {cut.tile_count, cut.threads, shared_bytes, true},
                   segmented_tiles<In, Out, Op>, cut, chain, op, arguments);
 }

@@ -10,7 +10,7 @@ using namespace upsw;
 
 constexpr int block_warps = 16, block_size = block_warps * warp_size;
 
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 struct totals {
     const In *in;
     Out *out;
@@ -26,7 +26,7 @@ struct totals {
 
 // Rows of whole, aligned vectors. A row has a power of two of lanes, and each reads a round's
 // bytes.
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 __global__ static void reduce_short_rows(totals<In, Out, Op> job, int lane_bits)
 {
     struct alignas(vector_bytes) vector {
@@ -96,7 +96,7 @@ __device__ static void reduce_chunk(const totals<In, Out, Op> &job, chunk_parts<
 }
 
 // The first blocks have neighbouring segments, and the rest have chunks.
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 __global__ static void __launch_bounds__(block_size,
                                          resident_blocks(sizeof(Value) > 4 ? 3 : 4, block_size))
     reduce_segments(totals<In, Out, Op> job, division work, chunk_parts<Value> parts,
@@ -146,7 +146,7 @@ __global__ static void __launch_bounds__(block_size,
 }
 
 // A warp for each chunk adds up the parts of the long segment that begins in it.
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 __global__ static void join_parts(totals<In, Out, Op> job, chunk_parts<Value> parts)
 {
     wait_for_earlier_kernels();
@@ -188,7 +188,7 @@ bool upsw_has_plain_totals(const upsw_context *ctx, const segmented_job *job)
                                        table.item_count >= least_mean * table.segment_count);
 }
 
-template <class In, class Out, class Op, class Value = value_for<Out>>
+template <class In, class Out, class Op, class Value = value_for<Op>>
 static upsw_status reduce_by_warps(upsw_context *ctx, upsw_arena arena, totals<In, Out, Op> job)
 {
     const upsw_offsets table = job.table;
@@ -221,15 +221,15 @@ upsw_status upsw_plain_totals_cuda(upsw_context *ctx, upsw_arena arena, const se
     return with_operator(job->in.type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         using In = decltype(in);
         using Out = decltype(out);
-        const totals<In, Out, decltype(op)> all = {(const In *)job->in.data, (Out *)job->out.data,
-                                                   table,
-                                                   value_of<Out>(job->initial, job->out.type), op};
+        using Op = decltype(op);
+        const totals<In, Out, Op> all = {(const In *)job->in.data, (Out *)job->out.data, table,
+                                         value_of<Out, Op>(job->initial, job->out.type), op};
         if (!has_short_rows(table, job->in))
             return reduce_by_warps(ctx, arena, all);
         int lane_bits = 0;
         while (size_t(round_bytes) << lane_bits < table.row_length * sizeof(In))
             lane_bits++;
         return launch(ctx, thread_for_each(table.segment_count << lane_bits, block_size / 2, true),
-                      reduce_short_rows<In, Out, decltype(op)>, all, lane_bits);
+                      reduce_short_rows<In, Out, Op>, all, lane_bits);
     });
 }

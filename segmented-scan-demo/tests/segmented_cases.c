@@ -295,7 +295,22 @@ static void second_round(test *t)
     check_random(t, count, UPSW_U8, by_heads, 1000, (segmented_call){UPSW_SUM, TOTALS});
 }
 
+/* Each segment is whole swings, so that its running product stays in range. */
+static void swinging_products(test *t)
+{
+    for (upsw_type type = UPSW_F32; type <= UPSW_F64; type++)
+        for (size_t spacing = 1; spacing < 20000; spacing *= 23)
+            for (call_form form = 0; form < FORM_COUNT; form++) {
+                const size_t count = several_tiles(t, type), length = 12 * spacing;
+                upsw_array cuts = regular_cuts(t, count, length, length);
+                check_call(t, segments_at(t, cuts, *kinds[(spacing + type + form) % KIND_COUNT]),
+                           fill_swinging(test_host(t, count, type), spacing),
+                           (segmented_call){UPSW_PRODUCT, form});
+            }
+}
+
 const test_case segmented_cases[] = {
+    {"products whose stretches are out of range", swinging_products},
     {"segments: known answers", known_answers},
     {"segments: no items", no_items},
     {"segments: every type and operator", types_and_operators},

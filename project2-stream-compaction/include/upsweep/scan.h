@@ -2,7 +2,8 @@
  *
  * `out` has `in`'s type; a sum may instead be written to the 64-bit type of its kind, and then
  * accumulates in that. Float results are the same bits on every run, for a given build, device
- * and alignment, but they are not added in a serial loop's order.
+ * and alignment, but they are not added in a serial loop's order, so a partial sum can overflow
+ * where that loop's would not. A partial product cannot: only the results are rounded to the type.
  *
  * f16 and bf16 have only the sum. It accumulates in f32, and is written to f32 or to `in`'s type.
  */
