@@ -18,6 +18,14 @@ REFUSALS = [
     (lambda a: upsweep.cumsum(a, out=[0] * 4), TypeError, "out must be a"),
     (lambda a: upsweep.cumsum(a[:3], out=a[1:]), ValueError, "in and out overlap"),
     (lambda a: upsweep.sort(a, kind="best"), ValueError, "kind is 'best'"),
+    (lambda a: upsweep.sort(a, kind=""), ValueError, "kind is ''"),
+    (lambda a: upsweep.topk(a, 1.5), TypeError, "k must be an integer"),
+    (lambda a: upsweep.segmented_scan(a, rows=2.0), TypeError, "rows must be an integer"),
+    (lambda a: upsweep.Flock(2.5), TypeError, "count must be an integer"),
+    (lambda a: upsweep.Flock(3, cohesion=5), TypeError, "cohesion is 5, but must be a pair"),
+    (lambda a: upsweep.Flock(3, alignment=(1, 2, 3)), TypeError, "alignment is (1, 2, 3)"),
+    (lambda a: upsweep.Flock(3, separation=(1, "2")), TypeError, "the weight of separation"),
+    (lambda a: upsweep.Flock(3, box=None), TypeError, "box must be a real number"),
     (lambda a: upsweep.topk(a, 5), ValueError, "k is 5"),
     (lambda a: upsweep.topk(a, -1), ValueError, "k is -1"),
     (lambda a: upsweep.compress([[1]], a), ValueError, "one dimension"),
@@ -105,3 +113,41 @@ def test_the_manuals_examples():
     test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert attempted and not failed
+
+
+@pytest.mark.parametrize("name", ["quick", "m", "Heapsort", "STABLE"])
+def test_kind_goes_by_its_first_letter(name):
+    np.testing.assert_array_equal(upsweep.sort([2, 1], kind=name), np.sort([2, 1], kind=name))
+    assert upsweep.argsort([2, 1], kind=name).tolist() == [1, 0]
+
+
+def test_empty_lists_serve_as_keys():
+    results = *upsweep.run_lengths([]), *upsweep.reduce_by_key([], [])
+    results += upsweep.segmented_scan([], keys=[]), upsweep.segmented_reduce([], keys=[])
+    assert [result.shape for result in results] == [(0,)] * 6
+
+
+def test_any_byte_but_zero_is_true(kind):
+    """Pillow's 1-bit images hold 255."""
+    flags = kind.make(np.uint8([255, 0, 2, 1])).view(kind.make(np.bool_([True])).dtype)
+    plain = kind.make(np.bool_([1, 0, 1, 1]))
+    kind.check(upsweep.cumsum(flags), np.int64([1, 1, 2, 3]))
+    kind.check(upsweep.argsort(flags), np.int64([1, 0, 2, 3]))
+    for call in (
+        lambda a: upsweep.cumprod(a, dtype=np.float32),
+        lambda a: upsweep.cumsum(a, dtype=np.int8),
+        lambda a: upsweep.cumsum(a.reshape(2, 2), axis=0),
+        lambda a: upsweep.topk(a, 3)[1],
+        lambda a: upsweep.unique(a, return_counts=True)[1],
+        lambda a: upsweep.unique(a.reshape(4, 1), axis=0, return_inverse=True)[1],
+        lambda a: upsweep.run_lengths(a)[1],
+        lambda a: upsweep.segmented_reduce(a, keys=a),
+        lambda a: upsweep.segmented_scan(a, heads=a),
+    ):
+        kind.check(call(flags), kind.read(call(plain)))
+
+
+def test_a_product_stays_zero(kind):
+    rows = kind.make(np.tile(np.arange(100, dtype=np.float32), (3, 1)))
+    kind.check(upsweep.cumprod(rows), np.zeros(300, np.float32))
+    kind.check(upsweep.cumprod(rows, axis=1), np.zeros((3, 100), np.float32))

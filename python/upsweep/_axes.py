@@ -1,11 +1,11 @@
 """The library works along the last axis of a contiguous array. This brings any axis there."""
 
 import math
-import operator
 from typing import Any
 
 from numpy.exceptions import AxisError
 
+from ._arguments import integer
 from ._places import Place
 
 
@@ -24,7 +24,7 @@ def along(place: Place, array: Any, axis: int | None) -> tuple[Any, int]:
         return array if array.ndim == 1 else flat(place, array), -1
     if array.ndim == 0:
         array = flat(place, array)
-    axis, dimensions = operator.index(axis), array.ndim
+    axis, dimensions = integer("axis", axis), array.ndim
     if not -dimensions <= axis < dimensions:
         raise AxisError(axis, dimensions)
     return array, axis % dimensions - dimensions

@@ -1,19 +1,27 @@
 """A flock of boids, whose state comes and goes as the caller's kind of array."""
 
-import operator
 import threading
 from typing import Any, Literal
 
 from . import _native
+from ._arguments import integer, real
 from ._libraries import NumPy, library_of
 from ._places import Place
 
 
 def whole_number(name: str, value: int) -> int:
-    value = operator.index(value)
+    value = integer(name, value)
     if not 0 <= value < 2**64:
         raise ValueError(f"{name} is {value}, but must be from 0 to 2**64 - 1")
     return value
+
+
+def rule(name: str, value: Any) -> tuple[float, float]:
+    try:
+        radius, weight = value
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} is {value!r}, but must be a pair: a radius and a weight") from None
+    return real(f"the radius of {name}", radius), real(f"the weight of {name}", weight)
 
 
 def own_place(like: Any, backend: str) -> Place:
@@ -60,7 +68,15 @@ class Flock:
         self._lock = threading.Lock()
         self._place = own_place(like, backend)
         self._place.follow_stream()
-        model = cohesion, separation, alignment, max_speed, time_step, box, boundary == "periodic"
+        model = (
+            rule("cohesion", cohesion),
+            rule("separation", separation),
+            rule("alignment", alignment),
+            real("max_speed", max_speed),
+            real("time_step", time_step),
+            real("box", box),
+            boundary == "periodic",
+        )
         self._flock = _native.Flock(self._place.context, self._count, seed, *model)
 
     def __len__(self) -> int:

@@ -22,6 +22,7 @@ class Plan(NamedTuple):
     result: str
 
     def prepare(self, place: Place, array: Any) -> Any:
+        array = place.canonical(array)
         for name in self.conversions:
             array = place.dense(array, name)
         return array

@@ -34,6 +34,12 @@ class Place:
     def type_of(self, array: Any) -> str:
         return self.library.name_of(array.dtype)
 
+    def canonical(self, array: Any) -> Any:
+        """Booleans as the bytes 0 and 1, which the library needs. Any byte but 0 is true."""
+        if self.type_of(array) != "bool":
+            return array
+        return self.dense(array.view(self.library.dtypes["uint8"]) != 0)
+
     def holds(self, array: Any) -> bool:
         library = self.library
         return library_of(array) is type(library) and library.device_of(array) == library.device

@@ -4,16 +4,21 @@ Segments are given by one of: `keys`, integers whose runs of equal neighbours ar
 `heads`, true where one begins; `offsets`, from 0 up to the count of items; `rows`, their length.
 """
 
-import numbers
-import operator
 from typing import Any
 
+from ._arguments import integer, real
 from ._axes import size_of
-from ._libraries import Array
+from ._libraries import FLOATS, Array
 from ._native import EXCLUSIVE, By
 from ._operators import OpName, plan_for
 from ._places import Place, locate
 from ._select import as_mask
+
+
+def as_keys(place: Place, array: Any) -> Any:
+    """Contiguous keys or offsets. NumPy takes an empty list for floats, which are neither."""
+    is_untyped = size_of(array) == 0 and place.type_of(array) in FLOATS
+    return place.dense(place.canonical(array), "int64" if is_untyped else None)
 
 
 def segments_of(place: Place, **ways: Any) -> tuple[By, Any]:
@@ -23,27 +28,18 @@ def segments_of(place: Place, **ways: Any) -> tuple[By, Any]:
         raise TypeError(f"give the segments by exactly one of {', '.join(ways)}")
     name, marks = given[0]
     if name == "rows":
-        if not 1 <= operator.index(marks) < 2**63:
+        length = integer("rows", marks)
+        if not 1 <= length < 2**63:
             raise ValueError(f"rows is {marks}, which is not the length of a row")
-        return By.rows, operator.index(marks)
+        return By.rows, length
     marks = place.operand(name, marks)
     if name == "heads":
         return By.heads, as_mask(place, marks)
-    return By[name], place.dense(marks)
+    return By[name], as_keys(place, marks)
 
 
 def exported(place: Place, by: By, marks: Any) -> tuple[By, object]:
     return by, marks if by is By.rows else place.export(marks)
-
-
-def number(value: Any) -> float:
-    """A Python number, from one of any library."""
-    value = value.item() if hasattr(value, "item") else value
-    if not isinstance(value, numbers.Real):
-        raise TypeError(f"initial must be a real number, not {type(value).__name__}")
-    if isinstance(value, int) and -(2**63) <= value < 2**64:
-        return int(value)
-    return float(value)
 
 
 def segmented_scan(
@@ -77,7 +73,8 @@ def segmented_scan(
     if initial is None:
         place.context.segmented_scan(segments, *arrays, plan.op, flags)
     else:
-        start = int(number(initial) != 0) if plan.result == "bool" else number(initial)
+        start = real("initial", initial)
+        start = int(start != 0) if plan.result == "bool" else start
         place.context.segmented_scan_from(segments, start, *arrays, plan.op, flags)
     if by is By.offsets:
         place.context.wait()
@@ -126,7 +123,7 @@ def reduce_by_key(
 ) -> tuple[Array, Array]:
     """For each run of equal neighbouring integer keys: its key, and the reduction of its items."""
     place, items, given = locate(a)
-    keys = place.dense(place.operand("keys", keys))
+    keys = as_keys(place, place.operand("keys", keys))
     plan = plan_for(place, op, given, dtype)
     shape = (size_of(items),)
     runs, totals = place.empty(shape, place.type_of(keys)), place.empty(shape, plan.written)
@@ -137,8 +134,9 @@ def reduce_by_key(
 
 def run_lengths(keys: Array) -> tuple[Array, Array]:
     """For each run of equal neighbouring integer keys: its key, and its length."""
-    place, items, given = locate(keys)
+    place, items, _ = locate(keys)
+    items = as_keys(place, items)
     shape = (size_of(items),)
-    runs, lengths = place.empty(shape, given), place.empty(shape, "int64")
-    count = place.context.run_lengths(*map(place.export, (place.dense(items), runs, lengths)))
+    runs, lengths = place.empty(shape, place.type_of(items)), place.empty(shape, "int64")
+    count = place.context.run_lengths(*map(place.export, (items, runs, lengths)))
     return place.first(runs, count), place.first(lengths, count)

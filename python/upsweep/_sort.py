@@ -1,8 +1,8 @@
 """Sorts and top-k along an axis. NaN is greatest, and indices are int64 and stable."""
 
-import operator
 from typing import Any
 
+from ._arguments import integer
 from ._axes import along, restore, swap
 from ._libraries import Array
 from ._native import DESCENDING, By
@@ -15,7 +15,7 @@ class Rows:
     def __init__(self, a: Any, axis: int | None) -> None:
         self.place, a, self.type = locate(a)
         self.given, self.axis = along(self.place, a, axis)
-        keys = self.place.dense(swap(self.given, self.axis))
+        keys = self.place.dense(self.place.canonical(swap(self.given, self.axis)))
         self.shape = tuple(keys.shape)
         self.segments = By.rows, self.shape[-1]
         self.keys = self.place.export(keys)
@@ -25,7 +25,8 @@ class Rows:
 
 
 def check_kind(kind: str | None) -> None:
-    if kind not in (None, "quicksort", "mergesort", "heapsort", "stable"):
+    """NumPy goes by the first letter: of quicksort, mergesort, heapsort or stable."""
+    if kind is not None and not (isinstance(kind, str) and kind.lower().startswith(tuple("qmhs"))):
         raise ValueError(f"kind is {kind!r}, which is not one of NumPy's sorts")
 
 
@@ -85,7 +86,7 @@ def sort_with_indices(
 
 def topk(a: Array, k: int, axis: int | None = -1, *, largest: bool = True) -> tuple[Array, Array]:
     """The k largest or smallest values, in order, and their indices. The earlier wins a tie."""
-    k = operator.index(k)
+    k = integer("k", k)
     rows = Rows(a, axis)
     place = rows.place
     *others, length = rows.shape

@@ -66,7 +66,7 @@ def unique(
     """
     place, ar, given = locate(ar)
     flattened_shape = tuple(ar.shape) if axis is None else None
-    ar, axis = along(place, ar, axis)
+    ar, axis = along(place, place.canonical(ar), axis)
     equal_nan = equal_nan or given not in FLOATS
     axis += ar.ndim
 
