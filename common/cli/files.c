@@ -47,6 +47,7 @@ static read_options input_options(const arguments *args)
                             .type = (upsw_type)option_choice(args, "type"),
                             .column = option_text(args, "column"),
                             .skip_missing = option_choice(args, "missing") == 1,
+                            .header = option_choice(args, "header"),
                             .key_column = option_text(args, "key-column")};
     if (option_text(args, "decimal"))
         options.decimal_mark = option_choice(args, "decimal") == 1 ? ',' : '.';
@@ -137,7 +138,8 @@ upsw_array read_option_file(const file_job *job, const char *option_name, upsw_t
     const char *path = option_text(job->args, option_name);
     if (strcmp(path, "-") == 0 && strcmp(job->args->operands[0], "-") == 0)
         quit_with_usage("INPUT and --%s cannot both be standard input", option_name);
-    read_options options = {.has_type = is_raw_file(path), .type = raw_type};
+    read_options options = {
+        .has_type = is_raw_file(path), .type = raw_type, .may_have_index = true};
     return read_or_quit(path, options, false).items;
 }
 

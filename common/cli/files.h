@@ -11,6 +11,7 @@
     {"output", "OUTPUT", "write a .npy, raw .bin or text file, not standard output", 'o'},         \
     {"type", "i8|u8|i16|u16|i32|u32|i64|u64|f32|f64", "the type of a .bin or text INPUT"},         \
     {"column", "NAME|NUMBER", "the column of a table; the first is 1"},                            \
+    {"header", "auto|yes|no", "whether the table has one, where the text leaves it in doubt"},     \
     {"missing", "error|skip", "what to do about a cell that is no number"},                        \
     {"decimal", "point|comma", "the decimal mark, where the text leaves it in doubt"}
 #define OP_OPTION {"op", "sum|product|min|max", "how to combine items (sum)"}
@@ -52,7 +53,8 @@ upsw_array job_upload(file_job *job, upsw_array host_items);
 upsw_array counted_part(file_job *job, upsw_array array, upsw_array counter);
 
 /* Reads the file that an option such as "mask" names, into host memory that the caller frees.
- * FILE_OPTIONS do not apply to it: it has one column without gaps, and a .bin holds `raw_type`. */
+ * FILE_OPTIONS do not apply to it: it has one column without gaps, perhaps beside an index, and a
+ * .bin holds `raw_type`. */
 upsw_array read_option_file(const file_job *job, const char *option_name, upsw_type raw_type);
 
 /* The same file as a backend byte for each item of the input: whether its number is not zero. */

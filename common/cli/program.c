@@ -177,6 +177,11 @@ static void read_options(const command *which, int argc, char **argv, const char
         if (found == '?' || found == ':')
             quit_with_usage(found == '?' ? "cannot use the option '%s'" : "%s needs a value",
                             argv[optind - 1]);
+        /* getopt takes any word for a value, even the next option. */
+        if (optarg && optarg == argv[optind - 1] && optarg[0] == '-' &&
+            (optarg[1] == '-' || isalpha((unsigned char)optarg[1])))
+            quit_with_usage("%s needs a value; if that is '%s', write --OPTION=%s",
+                            argv[optind - 2], optarg, optarg);
         for (int i = 0; table[i].name; i++)
             if (table[i].val == found)
                 values[i] = table[i].has_arg ? optarg : "";

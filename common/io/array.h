@@ -17,6 +17,8 @@ typedef struct {
     const char *column; /* a name, or a number from 1 */
     char decimal_mark;  /* '.' or ',', or 0 to tell from the numbers */
     bool skip_missing;
+    enum { HEADER_IF_SEEN, HAS_HEADER, HAS_NO_HEADER } header;
+    bool may_have_index; /* of two columns, pass over a first that has no name, as pandas writes */
     const char *key_column; /* another column, whose runs of equal cells are wanted too */
 
     /* Unless NULL, it is called once the items' count and type are known, before any is stored. */

@@ -2,7 +2,6 @@
 #include "names.h"
 
 #include <locale.h>
-#include <string.h>
 #include <wchar.h>
 #include <wctype.h>
 
@@ -34,13 +33,12 @@ static long take_letter(span *text)
     return folded;
 }
 
-bool is_same_name(span cell, const char *name)
+bool is_same_name(span cell, span typed)
 {
     static locale_t utf8;
     if (!utf8)
         utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(utf8);
-    span typed = {name, strlen(name)};
     bool same = true;
     while (same && cell.length > 0 && typed.length > 0)
         same = take_letter(&cell) == take_letter(&typed);

@@ -5,4 +5,4 @@
 
 /* Case does not matter, in any alphabet. A line break or a run of blanks is one space, and a
  * doubled quote is one quote. */
-bool is_same_name(span cell, const char *name);
+bool is_same_name(span cell, span typed);

@@ -13,7 +13,7 @@ enum { MAGIC_BYTES = sizeof magic - 1, VERSION_BYTES = 2, HEADER_ALIGNMENT = 64 
 
 typedef struct {
     upsw_type type;
-    bool big_endian, fortran_order;
+    bool booleans, big_endian, fortran_order;
     array_shape shape;
 } npy_header;
 
@@ -67,7 +67,8 @@ static bool parse_type(const char *description, npy_header *header, io_error *er
     if (*code == 'c')
         return io_fail(error, NULL, "holds complex numbers; save each part as a real array");
 
-    char kind = *code == 'b' ? 'u' : *code;
+    header->booleans = *code == 'b';
+    char kind = header->booleans ? 'u' : *code;
     size_t size = kind ? strtoul(code + 1, NULL, 10) : 0;
     for (header->type = 0; header->type < UPSW_C_TYPE_COUNT; header->type++)
         if (kind == kind_letter(header->type) && size == upsw_type_size(header->type))
@@ -171,6 +172,9 @@ bool parse_npy(span file, const read_options *options, file_array *array, io_err
         memcpy(array->items.data, items.start, bytes);
     if (header.big_endian)
         reverse_each_item(array->items);
+    uint8_t *flags = array->items.data; /* any byte but 0 is true, and Pillow writes 255 */
+    for (size_t i = 0; header.booleans && i < bytes; i++)
+        flags[i] = flags[i] != 0;
     return true;
 }
 

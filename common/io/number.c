@@ -99,10 +99,14 @@ bool scan_number(span cell, char decimal_mark, plain_number *number)
 {
     if (cell.length == 0 || cell.length > LONGEST_NUMBER)
         return false;
+    number->truth = number->whole = cell_says(cell, "true") || cell_says(cell, "false");
+    if (number->truth) {
+        strcpy(number->text, cell_says(cell, "true") ? "1" : "0");
+        return true;
+    }
     scanner scan = {cell.start, cell.start + cell.length, number->text};
     copy_sign(&scan);
     span rest = {scan.at, scan.end - scan.at};
-    number->whole = false;
     if (cell_says(rest, "nan") || cell_says(rest, "inf") || cell_says(rest, "infinity"))
         scan.copy = mempcpy(scan.copy, rest.start, rest.length);
     else if (!copy_numeral(&scan, decimal_mark, &number->whole))

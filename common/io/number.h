@@ -9,10 +9,11 @@ enum { LONGEST_NUMBER = 400 }; /* the greatest f64 has 309 digits */
 typedef struct {
     char text[LONGEST_NUMBER + 1];
     bool whole; /* it has no fraction and no exponent */
+    bool truth; /* it was written as True or False */
 } plain_number;
 
 /* False if the cell is no number. `decimal_mark` is '.' or ',', and the other may group thousands:
- * 1,234.5 or 1.234,5. "nan", "inf" and "infinity" are numbers. */
+ * 1,234.5 or 1.234,5. "nan", "inf" and "infinity" are numbers, and True and False are 1 and 0. */
 bool scan_number(span cell, char decimal_mark, plain_number *number);
 
 /* Whether it is a number with either decimal mark. */

@@ -53,11 +53,31 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
+/* A symbolic link stays, and its target is replaced, or made. False sets errno. */
+static bool follow_links(const char *path, char target[static PATH_MAX])
+{
+    const int most_links = 40; /* as in Linux */
+    char link[PATH_MAX];
+    size_t kept = 0;
+    ssize_t length = (ssize_t)strlen(path);
+    for (int links = 0; links <= most_links && kept + length < PATH_MAX; links++) {
+        *(char *)mempcpy(target + kept, path, length) = '\0';
+        length = readlink(target, link, sizeof link);
+        if (length <= 0)
+            return true;
+        const char *slash = strrchr(target, '/');
+        kept = *link != '/' && slash ? slash + 1 - target : 0;
+        path = link;
+    }
+    errno = ENAMETOOLONG;
+    return false;
+}
+
 /* In the output's own folder, because a rename cannot cross file systems. NULL sets errno. */
 static FILE *open_temporary(output_file *output, const char *path, mode_t mode)
 {
-    if (!realpath(path, output->path)) /* a symbolic link stays, and its target is replaced */
-        snprintf(output->path, PATH_MAX, "%s", path);
+    if (!follow_links(path, output->path))
+        return NULL;
     const char *slash = strrchr(output->path, '/');
     int folder_length = slash ? slash + 1 - output->path : 0;
     snprintf(output->temporary, PATH_MAX, "%.*s.upsweep-XXXXXX", folder_length, output->path);

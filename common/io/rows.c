@@ -23,7 +23,7 @@ static const char *after_blanks(const text_cursor *text, const char *at)
     return at;
 }
 
-static span trimmed(const char *start, const char *end)
+span trimmed(const char *start, const char *end)
 {
     while (start < end && isspace((unsigned char)*start))
         start++;

@@ -36,6 +36,9 @@ span cell_at(table_row row, size_t column);
 /* Writes the cell as a string, with one quote for each two. Gives the place after its zero. */
 char *copy_cell(char *to, span cell);
 
+/* The text between two places, without the blanks at its ends. */
+span trimmed(const char *start, const char *end);
+
 /* Compares without regard to case. */
 bool cell_says(span cell, const char *word);
 

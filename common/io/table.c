@@ -25,6 +25,16 @@ static bool any_cell(table_row row, bool (*holds)(span cell))
     return false;
 }
 
+/* As #DIV/0!, #NAME?, Err:502 or ERR. In small letters, "err" is as likely to name a column. */
+static bool is_error_mark(span cell)
+{
+    if (cell.length > 1 && *cell.start == '#')
+        return strchr("!?#", cell.start[cell.length - 1]) && !memchr(cell.start, ' ', cell.length);
+    return cell.length >= 3 && memcmp(cell.start, "ERR", 3) == 0
+               ? cell.length == 3 || cell_says(cell, "ERROR")
+               : cell.length > 4 && memcmp(cell.start, "Err:", 4) == 0;
+}
+
 /* A number, or what programs write in place of one. */
 static bool is_datum(span cell)
 {
@@ -32,7 +42,7 @@ static bool is_datum(span cell)
     for (const char *const *gap = gaps; *gap; gap++)
         if (cell_says(cell, *gap))
             return true;
-    return is_number(cell);
+    return is_error_mark(cell) || is_number(cell);
 }
 
 static bool is_datum_or_empty(span cell)
@@ -40,10 +50,10 @@ static bool is_datum_or_empty(span cell)
     return cell.length == 0 || is_datum(cell);
 }
 
-static table_sample take_sample(span text, char separator)
+static table_sample take_sample(text_cursor rest, char separator)
 {
     table_sample sample = {0};
-    text_cursor rest = {text.start, text.start + text.length, 1, separator};
+    rest.separator = separator;
     for (; sample.count < SAMPLE_ROWS && next_row(&rest, &sample.rows[sample.count]);
          sample.count++)
         sample.has_number[sample.count] = any_cell(sample.rows[sample.count], is_number);
@@ -64,10 +74,10 @@ static bool has_number_beside_cell(const table_sample *sample)
     return false;
 }
 
-static int votes_for_separator(span text, char separator, char decimal_mark)
+static int votes_for_separator(text_cursor text, char separator, char decimal_mark)
 {
     /* Commas can be both decimal marks and separators only if the numbers are in quotes. */
-    if (separator == ',' && decimal_mark == ',' && !memchr(text.start, '"', text.length))
+    if (separator == ',' && decimal_mark == ',' && !memchr(text.at, '"', text.end - text.at))
         return 0;
     table_sample sample = take_sample(text, separator);
     /* A gap counts as its number would, or the blanks in "Gate 7 west,NA" would win. */
@@ -85,7 +95,7 @@ static int votes_for_separator(span text, char separator, char decimal_mark)
 
 /* The separator that sets a number apart in the most rows. A tie goes to the one that is less
  * likely to lie inside a cell. */
-static char choose_separator(span text, char decimal_mark)
+static char choose_separator(text_cursor text, char decimal_mark)
 {
     static const char separators[] = {'\t', ';', ',', WHOLE_LINES, BLANKS};
     char best = WHOLE_LINES;
@@ -128,9 +138,35 @@ static bool has_name_above_number(table_row row, table_row below)
     return false;
 }
 
+static bool is_truth(span cell)
+{
+    plain_number number;
+    return scan_number(cell, '.', &number) && number.truth;
+}
+
+/* Whether its numbers count up by one, as years do, or pandas' 0, 1 and 2 after an empty cell. */
+static bool counts_up(table_row row)
+{
+    const bool indexed = cell_at(row, 0).length == 0;
+    plain_number number;
+    double next = 0;
+    int count = 0;
+    for (span cell; next_cell(&row.cells, &cell);) {
+        if (!scan_number(cell, '.', &number))
+            continue;
+        const double value = strtod(number.text, NULL);
+        if (count++ > 0 && value != next)
+            return false;
+        next = value + 1;
+    }
+    return count > 1 || (indexed && count == 1 && next == 1);
+}
+
 static bool looks_like_header(const table_sample *sample, int i)
 {
     table_row row = sample->rows[i];
+    if (row.reach == 1 && cell_says(cell_at(row, 0), "0") && i + 1 < sample->count)
+        return is_truth(cell_at(sample->rows[i + 1], 0)); /* pandas' mask that has no name */
     if (row.reach == 1 && isdigit((unsigned char)*cell_at(row, 0).start))
         return false; /* more likely a mistyped number, which must not vanish */
     return !any_cell(row, is_datum) ||
@@ -147,10 +183,11 @@ static bool spans_table(table_row row, size_t reach)
 static int count_named(table_row row, const char *name, bool exactly, size_t *column)
 {
     int count = 0;
-    span cell;
+    span cell, typed = trimmed(name, name + strlen(name)); /* as cells are */
     for (size_t place = 0; next_cell(&row.cells, &cell); place++) {
-        if (exactly ? cell.length == strlen(name) && memcmp(cell.start, name, cell.length) == 0
-                    : is_same_name(cell, name)) {
+        if (exactly
+                ? cell.length == typed.length && memcmp(cell.start, typed.start, cell.length) == 0
+                : is_same_name(cell, typed)) {
             *column = place;
             count++;
         }
@@ -183,7 +220,7 @@ static int find_header_below(const table_sample *sample, int title, const char *
 }
 
 /* The header's place in the sample, or -1. */
-static int find_header(const table_sample *sample, size_t reach, const char *wanted)
+static int find_header(const table_sample *sample, size_t reach, const char *wanted, bool surely)
 {
     int header = -1;
     for (int i = 0; i < sample->count; i++) {
@@ -194,7 +231,7 @@ static int find_header(const table_sample *sample, size_t reach, const char *wan
             return i;
         if (!looks_like_header(sample, i)) {
             int lower = find_header_below(sample, i, wanted);
-            return lower >= 0 ? lower : header;
+            return lower >= 0 ? lower : header < 0 && surely ? i : header;
         }
         /* Over a single column a title spans the table too. Only a blank line below it tells it
          * from a header above a bad cell. */
@@ -206,13 +243,15 @@ static int find_header(const table_sample *sample, size_t reach, const char *wan
     return header;
 }
 
-table_layout find_table(span text, const read_options *options)
+static table_layout lay_out(text_cursor text, const read_options *options)
 {
     char separator = choose_separator(text, options->decimal_mark);
     table_sample sample = take_sample(text, separator);
     size_t reach = usual_reach(&sample);
-    int header =
-        find_header(&sample, reach, options->column ? options->column : options->key_column);
+    const char *wanted = options->column ? options->column : options->key_column;
+    int header = options->header == HAS_NO_HEADER
+                     ? -1
+                     : find_header(&sample, reach, wanted, options->header == HAS_HEADER);
     table_layout table = {.has_header = header >= 0, .columns = reach};
 
     if (table.has_header) {
@@ -221,15 +260,45 @@ table_layout find_table(span text, const read_options *options)
         table.heading_line = table.header.cells.line;
         table.columns = table.header.reach;
         table.cells = table.header.count;
+        table.header_in_doubt = options->header == HEADER_IF_SEEN && table.columns > 1 &&
+                                sample.has_number[header] && !counts_up(table.header) &&
+                                !has_name(table.header, wanted) &&
+                                !has_name(table.header, options->key_column);
         return table;
     }
     int first = 0;
-    while (first + 1 < sample.count && !spans_table(sample.rows[first], reach) &&
-           !any_cell(sample.rows[first], is_datum))
+    while (options->header != HAS_NO_HEADER && first + 1 < sample.count &&
+           !spans_table(sample.rows[first], reach) && !any_cell(sample.rows[first], is_datum))
         table.heading_line = sample.rows[first++].cells.line;
     table.data = sample.rows[first].cells;
     table.cells =
         separator != BLANKS && sample.rows[first].count > reach ? sample.rows[first].count : reach;
+    return table;
+}
+
+/* Lines at the top that start with "# " are comments. The last of them may be the header, which is
+ * how numpy.savetxt writes one. */
+table_layout find_table(span text, const read_options *options)
+{
+    text_cursor rest = {text.start, text.start + text.length, 1, WHOLE_LINES}, comment = {0};
+    const bool name_has_hash = options->column && *options->column == '#';
+    table_row row;
+    for (text_cursor next = rest; !name_has_hash && next_row(&next, &row); rest = next) {
+        if (*row.cells.at != '#' || (cell_at(row, 0).length > 1 && row.cells.at[1] != ' '))
+            break;
+        comment = row.cells;
+    }
+    table_layout table = lay_out(rest, options);
+    if (!comment.at || table.has_header)
+        return table;
+
+    comment.at++;
+    table_layout commented = lay_out(comment, options);
+    if (commented.has_header && commented.heading_line == comment.line &&
+        !commented.header_in_doubt)
+        return commented;
+    if (!table.heading_line && options->header != HAS_NO_HEADER)
+        table.heading_line = comment.line;
     return table;
 }
 
@@ -269,6 +338,12 @@ bool find_column(const table_layout *table, const char *wanted, size_t *column, 
     if (matches > 1)
         return io_fail(error, "give --column its number", "line %zu names %d columns '%s'",
                        table->heading_line, matches, wanted);
+
+    if (!wanted && !table->has_header && table->heading_line)
+        return io_fail(error,
+                       "choose a column with --column NUMBER, or remove the heading of a list",
+                       "line %zu has %zu cells, and the heading on line %zu does not name as many",
+                       table->data.line, table->columns, table->heading_line);
 
     char columns[400];
     describe_columns(table, columns, sizeof columns);

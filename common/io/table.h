@@ -6,6 +6,7 @@
 typedef struct {
     text_cursor data; /* at the first row of data */
     bool has_header;
+    bool header_in_doubt; /* it holds numbers, and may be a row of data with a bad cell */
     table_row header;
     size_t heading_line; /* the last line of title or header, or 0 */
     size_t columns;      /* that are in use */

@@ -21,6 +21,7 @@ typedef struct {
     size_t count, skipped;
     char decimal_mark;
     bool real_with_point, real_with_comma; /* some number is not whole, under that mark */
+    bool has_truth, has_numeral;
     span doubtful; /* the first number that either mark could be wrong for */
     size_t doubtful_line;
 
@@ -120,13 +121,18 @@ static bool choose_keyed_cells(text_reader *reader)
            find_column(&reader->table, options->column, &reader->column, reader->error);
 }
 
-/* Without a header or a chosen column, a single row is a list; so are numbers between blanks. */
+/* Without a heading or a chosen column, a single row is a list; so are numbers between blanks. */
 static bool choose_cells(text_reader *reader)
 {
     table_layout *table = &reader->table;
     if (reader->options->key_column)
         return choose_keyed_cells(reader);
-    if (!table->has_header && !reader->options->column) {
+    if (reader->options->may_have_index && table->has_header && table->columns == 2 &&
+        cell_at(table->header, 0).length == 0) {
+        reader->column = 1;
+        return true;
+    }
+    if (!table->heading_line && !reader->options->column) {
         if (table->data.separator == WHOLE_LINES)
             table->data.separator = BLANKS;
         text_cursor rest = table->data;
@@ -136,6 +142,14 @@ static bool choose_cells(text_reader *reader)
     }
     return reader->is_list ||
            find_column(table, reader->options->column, &reader->column, reader->error);
+}
+
+static bool check_header(text_reader *reader)
+{
+    return !reader->table.header_in_doubt ||
+           io_fail(reader->error, "say which with --header yes or --header no",
+                   "line %zu holds words and numbers, and could be a header or data",
+                   reader->table.heading_line);
 }
 
 static bool survey_gap(text_reader *reader, span cell, size_t line)
@@ -169,6 +183,9 @@ static bool survey_cell(text_reader *reader, span cell, size_t line)
     if (!point_fits && !comma_fits)
         return survey_gap(reader, cell, line);
     reader->count++;
+    *(with_point.truth ? &reader->has_truth : &reader->has_numeral) = true;
+    if (reader->has_truth && reader->has_numeral)
+        return refuse_cell(reader, cell, line, "mixes True or False with numbers", NULL);
     reader->real_with_point |= point_fits && !with_point.whole;
     reader->real_with_comma |= comma_fits && !with_comma.whole;
 
@@ -269,7 +286,7 @@ bool parse_text(span text, const read_options *options, file_array *array, io_er
                           .error = error,
                           .table = find_table(without_byte_order_mark(text), options),
                           .decimal_mark = options->decimal_mark};
-    if (!choose_cells(&reader) || !survey(&reader) ||
+    if (!choose_cells(&reader) || !check_header(&reader) || !survey(&reader) ||
         !allocate_items(options, array, reader.count, choose_type(&reader), error))
         return false;
     array->heading_line = reader.table.heading_line;

@@ -49,6 +49,8 @@ static void versions_and_types(test *t)
     reads(t, npy_file(t, 1, "{\"shape\":(2L,),\"fortran_order\":False,\"descr\":\"<i2\"}", items),
           items);
     reads(t, npy_file(t, 1, HEADER("'|b1'", False, "(2,)"), flags), flags);
+    reads(t, npy_file(t, 1, HEADER("'|b1'", False, "(4,)"), ITEMS(uint8_t, 255, 0, 2, 1)),
+          ITEMS(uint8_t, 1, 0, 1, 1));
     reads(
         t,
         npy_file(t, 1, HEADER("'>f4'", False, "(2,)"), ITEMS(uint8_t, 63, 192, 0, 0, 192, 0, 0, 0)),

@@ -61,7 +61,7 @@ static void lists(test *t)
         "count\n1\n-5\n0\n12",
         "My list\n\nRain in mm\n1\n-5\n0\n12\n",
         "My list\n\"\"\nRain in mm\n1\n-5\n0\n12\n",
-        "values\n1 -5 0 12\n",
+        "# made by hand\n#\n# count\n1\n-5\n0\n12\n",
         "\"1\"\n\"-5\"\n0\n12",
     };
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
@@ -87,6 +87,9 @@ static void tables(test *t)
         "day;rain\n1;0,5\n2;1\u202F200\n3;-2,25\n",
         "day;rain\n1;0.5\n2;1'200.00\n3;-2.25\n",
         "day,rain,sky\t\n1,0.5,sun\t\n2,1200,fog\t\n3,-2.25,sun\t\n",
+        "# day rain\n1 0.5\n2 1200\n3 -2.25\n",
+        "# Seattle\n# day,rain\n1,0.5\n2,1200\n3,-2.25\n",
+        "# year: 2012\n# gauge: 7\n# height: 3\n# kind: 1\nday,rain\n1,0.5\n2,1200\n3,-2.25\n",
         "Three wet days\nday  rain\n  1   0.5\n  2  1200\n  3 -2.25\n",
     };
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
@@ -113,6 +116,44 @@ static void columns(test *t)
     refuses(t, "a,b\n1,5\n", COLUMN("3"), "no column '3'");
     refuses(t, "a,a\n1,5\n", COLUMN("a"), "names 2 columns 'a'");
     refuses(t, "1,5,7\n2,6,8\n", PLAIN, "--column");
+}
+
+static void headings(test *t)
+{
+    refuses(t, "price\n1 500\n2 300\n", PLAIN, "line 2 has 2 cells, and the heading on line 1");
+    refuses(t, "price\n1,500\n", PLAIN, "line 2 has 2 cells");
+    refuses(t, "\"x\"\n\"1\" 1.5\n\"2\" 2.5\n", PLAIN, "--column NUMBER");
+    reads(t, "\"x\"\n\"1\" 1.5\n\"2\" 2.5\n", COLUMN("2"), ITEMS(double, 1.5, 2.5));
+
+    refuses(t, "# x y\n1 10\n2 20\n", PLAIN, "line 1 names the columns 'x', 'y'");
+    reads(t, "# x y\n1 10\n2 20\n", COLUMN("y"), ITEMS(int64_t, 10, 20));
+    reads(t, "# x y\n1 10\n2 20\n", COLUMN("x"), ITEMS(int64_t, 1, 2));
+    refuses(t, "# made in 2012\n1 10\n2 20\n", PLAIN, "--column NUMBER");
+    reads(t, "# run 7\n1 10\n2 20\n", COLUMN("2"), ITEMS(int64_t, 10, 20));
+    reads(t, "# of cats,age\n1,10\n2,20\n", COLUMN("# of cats"), ITEMS(int64_t, 1, 2));
+    reads(t, "#,age\n1,10\n2,20\n", COLUMN("age"), ITEMS(int64_t, 10, 20));
+    reads(t, "id,days \n1,10\n2,20\n", COLUMN("days "), ITEMS(int64_t, 10, 20));
+
+    static const char *const errors[] = {"#DIV/0!", "#NAME?", "#VALUE!", "####", "Err:502", "ERR"};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
+        refuses(t, text_of("%s\n2\n", errors[i]).text, PLAIN, "line 1: '");
+        reads(t, text_of("a,%s,3\nb,2,4\n", errors[i]).text, COLUMN("3"), ITEMS(int64_t, 3, 4));
+    }
+    const char *doubtful = "a,oops,3\nb,2,4\n";
+    refuses(t, doubtful, COLUMN("3"), "line 1 holds words and numbers");
+    refuses(t, ",3\n2,4\n", COLUMN("2"), "--header");
+    reads(t, doubtful, OPTIONS(.column = "3", .header = HAS_NO_HEADER), ITEMS(int64_t, 3, 4));
+    reads(t, doubtful, OPTIONS(.column = "3", .header = HAS_HEADER), ITEMS(int64_t, 4));
+    reads(t, doubtful, COLUMN("oops"), ITEMS(int64_t, 2));
+    reads(t, "7,9\n1,2\n", OPTIONS(.column = "2", .header = HAS_HEADER), ITEMS(int64_t, 2));
+}
+
+static void truths(test *t)
+{
+    reads(t, "late\nTrue\nfalse\nTRUE\n", PLAIN, ITEMS(int64_t, 1, 0, 1));
+    reads(t, "0\nFalse\nTrue\n", PLAIN, ITEMS(int64_t, 0, 1));
+    refuses(t, "true\n1\n0\n", PLAIN, "line 2: '1' mixes");
+    reads(t, "true\n1\n0\n", COLUMN("true"), ITEMS(int64_t, 1, 0));
 }
 
 static void bad_rows(test *t)
@@ -236,6 +277,8 @@ const test_case io_text_cases[] = {
     {"text: lists", lists, ONLY_CPU},
     {"text: tables as people save them", tables, ONLY_CPU},
     {"text: choosing a column", columns, ONLY_CPU},
+    {"text: headings, comments and rows in doubt", headings, ONLY_CPU},
+    {"text: True and False", truths, ONLY_CPU},
     {"text: bad cells and rows", bad_rows, ONLY_CPU},
     {"text: gaps and rows of totals", gaps_and_totals, ONLY_CPU},
     {"text: quotes inside a key", quoted_keys, ONLY_CPU},

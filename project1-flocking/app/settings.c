@@ -8,6 +8,7 @@
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const struct {
     const char *option;
@@ -97,6 +98,22 @@ static upsw_array read_saved_state(const char *path)
     return file.items;
 }
 
+/* Only a later state, which is run's --output, may replace the one that a flock starts from. */
+static void protect_saved_state(const arguments *args, const char *from)
+{
+    static const char *const options[] = {"output", "trajectory", "csv", "measure"};
+    struct stat saved, other;
+    if (stat(strcmp(from, "-") == 0 ? "/dev/stdin" : from, &saved) != 0 || !S_ISREG(saved.st_mode))
+        return;
+    for (size_t i = strcmp(args->command->name, "run") == 0; i < sizeof options / sizeof *options;
+         i++) {
+        const char *path = option_text(args, options[i]);
+        if (path && stat(path, &other) == 0 && other.st_dev == saved.st_dev &&
+            other.st_ino == saved.st_ino)
+            quit_with_usage("--%s would replace the state of --from", options[i]);
+    }
+}
+
 simulation start_simulation(const arguments *args, size_t usual_count)
 {
     upsw_flock_model model = option_model(args);
@@ -107,6 +124,8 @@ simulation start_simulation(const arguments *args, size_t usual_count)
     const char *from = option_text(args, "from");
     if (from && (option_text(args, "boids") || option_text(args, "seed")))
         quit_with_usage("--from gives the boids: leave out --boids and --seed");
+    if (from)
+        protect_saved_state(args, from);
     upsw_array saved = from ? read_saved_state(from) : (upsw_array){0};
 
     upsw_context *ctx = open_context(args);

@@ -104,6 +104,10 @@ check_bad_input() {
     expect_error 2 'needs a GPU' run --method coherent
     expect_error 2 'must end in .npy' run -o state.txt
     expect_error 2 'are one file' run -o out/new.npy --trajectory ./out/../out/new.npy
+    ln -s out/old.npy link.npy
+    expect_error 2 '--csv would replace' run --from out/old.npy --csv out/old.npy
+    expect_error 2 '--trajectory would replace' run --from link.npy --trajectory ./out/old.npy
+    expect_error 2 '--csv would replace' run --from - --csv link.npy <out/old.npy
 
     # A run that would never end is stopped by its output.
     expect_error 1 'absent/new.npy: cannot write' run --steps 1000000000000 -o absent/new.npy

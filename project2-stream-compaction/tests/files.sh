@@ -3,6 +3,7 @@
 # shellcheck disable=SC2317  # the assertions call the functions below
 set -u
 program=$(realpath "$1")
+flock_log=$(realpath "$(dirname "$0")/../../examples/released/saved/log.csv")
 # shellcheck source=common/tests/expect.bash
 source "$(dirname "$0")/../../common/tests/expect.bash"
 
@@ -34,6 +35,11 @@ check_results() {
     expect_output '5 0 2' run compact list.txt --mask - <<<'0 256 0.5 -0.0 nan 0 0'
     expect_output '1 3' run compact list.txt --mask - <<<'256 0 0 0 0 0 -1'
     expect_output '0.5 0 1.25' run compact rain.csv --column 2 --mask bytes.bin
+    local mask
+    for mask in 'True False True' 'keep True False True' '0 True False True' 'x TRUE FALSE TRUE' \
+        ',0 0,True 1,False 2,True' ',keep a,True b,False c,True'; do
+        expect_output '0.5 1.25' run compact rain.csv --column 2 --mask - <<<"${mask// /$'\n'}"
+    done
 
     expect_output '' run compact - -o none.npy <<<'0'
     expect_output '0' run reduce none.npy
@@ -49,6 +55,14 @@ check_formats() {
     expect_message 'skipped 1 of 3 cells' run scan gaps.csv --column rain --missing skip
     expect_message 'below the heading on line 3' run scan rain.csv --column 2
     expect_output '3.75' run reduce - --decimal comma <<<$'1,5\n2,25'
+    expect_output '7' run reduce - --column 3 --header no <<<$'a,oops,3\nb,2,4'
+    expect_output '3' run reduce - --column=-x <<<$'-x,y\n1,5\n2,6'
+    expect_output '2' run reduce "$flock_log" --column mean_neighbours --op max
+
+    mkdir -p links && ln -sf ../made.txt links/first && ln -sf first links/second && rm -f made.txt
+    expect_output '' run reduce list.txt -o links/second
+    expect_output '12' cat made.txt
+    expect_output '' test -L links/first -a -L links/second
 }
 
 check_bad_input() {
@@ -72,6 +86,9 @@ check_bad_input() {
     expect_error 2 'leave out --column' run scan kept.npy --column 1
     expect_error 2 '--column' run scan rain.csv
     expect_error 2 '--missing skip' run scan gaps.csv --column rain
+    expect_error 2 '-o needs a value' run scan list.txt -o --exclusive
+    expect_error 2 '--column needs a value' run scan rain.csv --column -o out.txt
+    expect_output '' test ! -e ./--exclusive
     expect_error 2 'sum|product|min|max' run scan list.txt --op mean
     expect_error 2 'cannot both be standard input' run compact - --mask - <list.txt
 }
