@@ -19,7 +19,10 @@ struct segmented_arguments {
 
 // On each multiprocessor: the most that leave a thread the registers it needs.
 template <class Value>
-constexpr int resident_tiles = resident_blocks(sizeof(Value) >= 8 ? 4 : 5, tiling::threads);
+constexpr int resident_tiles = resident_blocks(sizeof(Value) > 8    ? 3
+                                               : sizeof(Value) == 8 ? 4
+                                                                    : 5,
+                                               tiling::threads);
 
 // A block's shared memory: a plain scan's, the list of heads if there are totals to write, and then
 // the heads' own room.

@@ -97,8 +97,10 @@ __device__ static void reduce_chunk(const totals<In, Out, Op> &job, chunk_parts<
 
 // The first blocks have neighbouring segments, and the rest have chunks.
 template <class In, class Out, class Op, class Value = value_for<Op>>
-__global__ static void __launch_bounds__(block_size,
-                                         resident_blocks(sizeof(Value) > 4 ? 3 : 4, block_size))
+__global__ static void __launch_bounds__(block_size, resident_blocks(sizeof(Value) > 8   ? 2
+                                                                     : sizeof(Value) > 4 ? 3
+                                                                                         : 4,
+                                                                     block_size))
     reduce_segments(totals<In, Out, Op> job, division work, chunk_parts<Value> parts,
                     const char **bad_data, const char *complaint)
 {
