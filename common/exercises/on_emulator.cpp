@@ -13,7 +13,7 @@
 namespace
 {
 constexpr size_t counted_items = 4096;
-constexpr int most_seconds = 3; // of the CPU's time, for a loop in host code
+constexpr int most_seconds = 3; // of the CPU's time, for a loop whose jumps are not counted
 
 enum manner { silently, aloud, with_counts };
 
@@ -29,6 +29,7 @@ bool try_here(const check &which, trial_size size, manner how)
     if (how == silently &&
         !(freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr)))
         return false;
+    setvbuf(stdout, nullptr, _IOLBF, 0); // so that a kernel's printf comes before its fault
     const itimerval limit = {{}, {most_seconds, 0}};
     setitimer(ITIMER_PROF, &limit, nullptr);
     emulator::explain_crashes();
@@ -64,9 +65,8 @@ bool passes(const check &which, trial_size size, manner how)
     }
     if (WIFSIGNALED(status) && how != silently)
         fprintf(stderr, "%s\n",
-                WTERMSIG(status) == SIGPROF
-                    ? "endless: the host code, or a very slow kernel, ran for seconds"
-                    : "crash: the program crashed outside a kernel");
+                WTERMSIG(status) == SIGPROF ? "endless: the host code ran for seconds"
+                                            : "crash: the program crashed outside a kernel");
     return status == 0;
 }
 

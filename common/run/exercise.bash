@@ -18,7 +18,7 @@ bad_exercise() { say "$@" && exercise_usage >&2 && exit 2; }
 
 # Builds the graders, unless UPSWEEP_BUILD names a folder that has them.
 prepare_graders() {
-    local folder=${UPSWEEP_BUILD:-build} targets=(grader_emulated)
+    local folder=${UPSWEEP_BUILD:-build} targets=(grader_emulated) optional_lists=()
     local settings=$folder/common/exercises/settings.bash log=build/exercise.log
     if [[ -z ${UPSWEEP_BUILD:-} && ! -f $settings ]]; then
         say "setting up the grader, which is done only once"

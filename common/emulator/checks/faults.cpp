@@ -16,9 +16,16 @@ void show(const source_line &line)
 
 void on_crash(int signal_number, siginfo_t *details, void *)
 {
-    if (!checking)
-        return; // the fault happens again, with no handler
+    if (!checking) {
+        raise(signal_number); // this time with no handler
+        return;
+    }
     report_held_fault();
+    if (signal_number == SIGPROF) // the compiler puts no call in a loop that does nothing
+        report(
+            {"endless", threadIdx.x, path_to(latest_place),
+             "is stuck at this line, or soon after it",
+             "Look for a loop that changes nothing, such as one with a stray `;` for its body."});
     if (signal_number == SIGFPE)
         report({"crash", threadIdx.x, path_to((char *)details->si_addr + 1), "divides by zero",
                 "A GPU would go on, with a meaningless number."});
@@ -62,7 +69,7 @@ void explain_crashes()
     struct sigaction action = {};
     action.sa_sigaction = on_crash;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
-    for (int signal_number : {SIGFPE, SIGSEGV, SIGBUS})
+    for (int signal_number : {SIGFPE, SIGSEGV, SIGBUS, SIGPROF})
         sigaction(signal_number, &action, nullptr);
 }
 } // namespace emulator

@@ -19,7 +19,7 @@ void focus_on(const char *file);
 // A block that takes more jumps and branches than this is taken never to end.
 extern uint64_t most_jumps;
 
-// Makes a crash in a checked kernel name its line and thread.
+// Makes a crash or a SIGPROF in a checked kernel name its line and thread.
 void explain_crashes();
 
 // Counting starts with the program if UPSWEEP_COUNTS is set, and its table is printed at the exit.
