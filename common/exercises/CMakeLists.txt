@@ -12,9 +12,18 @@ if(UPSWEEP_CUDA)
   target_link_libraries(grader PRIVATE common_harness common_lib)
 endif()
 
+# The standard headers are half of an exercise's compiling, so that is done beforehand.
+set(flags -std=c++17 -O1 -fno-strict-aliasing ${upsweep_check_flags})
+set(standard ${CMAKE_CURRENT_BINARY_DIR}/standard.h)
+file(CONFIGURE OUTPUT ${standard}
+     CONTENT "#include <functional>\n#include <math.h>\n#include <vector>\n")
+add_custom_command(OUTPUT ${standard}.gch DEPENDS ${standard} ${CMAKE_CXX_COMPILER}
+                   COMMAND ${CMAKE_CXX_COMPILER} ${flags} -x c++-header ${standard} VERBATIM)
+target_sources(grader_emulated PRIVATE ${standard}.gch)
+
 file(GENERATE OUTPUT settings.bash CONTENT "cxx='${CMAKE_CXX_COMPILER}'
 nvcc='$<$<BOOL:${UPSWEEP_CUDA}>:${CMAKE_CUDA_COMPILER}>'
-check_flags=($<JOIN:${upsweep_check_flags}, >)
+emulator_flags=($<JOIN:${flags}, > -include '${standard}')
 openmp=(${OpenMP_C_FLAGS})
 emulator_libraries=('$<TARGET_FILE:grader_emulated>' '$<TARGET_FILE:upsweep_emulator>')
 gpu_library='${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/libgrader.a'

@@ -21,7 +21,7 @@ starter_of() {
 
 # Reads how to compile from a build folder.
 load_settings() {
-    cxx='' nvcc='' check_flags=() openmp=() emulator_libraries=() gpu_library=''
+    cxx='' nvcc='' emulator_flags=() openmp=() emulator_libraries=() gpu_library=''
     # shellcheck source=/dev/null
     source "$1/common/exercises/settings.bash"
 }
@@ -44,9 +44,9 @@ warnings=(-Wall -Wno-unused -Wno-unknown-pragmas -Wno-sign-compare -Werror=retur
 grade_on_emulator() {
     local flags folder
     stage "$@" &&
-        "$cxx" -x c++ "${flags[@]}" -DUPSW_EMULATED=1 -I common/emulator/include -O1 \
-            -fno-strict-aliasing -fwhole-program "${check_flags[@]}" "${warnings[@]}" \
-            -fmax-errors=3 -fdebug-prefix-map="$3=$(project_of "$1")" -c -o "$3/checks.o" &&
+        "$cxx" -x c++ "${flags[@]}" "${emulator_flags[@]}" "${warnings[@]}" -DUPSW_EMULATED=1 \
+            -I common/emulator/include -fwhole-program -fmax-errors=3 \
+            -fdebug-prefix-map="$3=$(project_of "$1")" -c -o "$3/checks.o" &&
         "$cxx" "$3/checks.o" "${emulator_libraries[@]}" "${openmp[@]}" -pthread -o "$3/emulated" &&
         "$3/emulated" "$2"
 }

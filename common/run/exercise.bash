@@ -18,11 +18,14 @@ bad_exercise() { say "$@" && exercise_usage >&2 && exit 2; }
 
 # Builds the graders, unless UPSWEEP_BUILD names a folder that has them.
 prepare_graders() {
-    local folder=${UPSWEEP_BUILD:-build} targets=(grader_emulated) optional_lists=()
+    local folder=${UPSWEEP_BUILD:-build} targets=(grader_emulated)
+    # shellcheck disable=SC2034 # `configure` reads it: the grader needs no optional package
+    local optional_lists=()
     local settings=$folder/common/exercises/settings.bash log=build/exercise.log
     if [[ -z ${UPSWEEP_BUILD:-} && ! -f $settings ]]; then
-        say "setting up the grader, which is done only once"
-        configure
+        say "building the grader, which is done only once; the log is $log"
+        mkdir -p build
+        configure 2>&1 | tee $log | sed -n '/^run: /p' >&2 || fail "cannot configure: see $log"
     fi
     [[ -f $settings ]] || fail "$folder has no grader: the exercises need GCC 11 or later as c++"
     load_settings "$folder"
