@@ -1,4 +1,4 @@
-"""The markers that copy text: a results file's header, and lines of any file."""
+"""The markers that copy text: a results file's header, and lines or functions of any file."""
 
 import re
 
@@ -18,6 +18,7 @@ PHRASES = {
     "commit": "commit `{}`",
     "date": "{}",
 }
+EXERCISE_MARK = re.compile(r"\s*// (begin|end) exercise\b")
 
 
 def tested_on(marker: Marker) -> str:
@@ -38,11 +39,29 @@ def excerpt(lines: list[str], span: str) -> str:
     return "\n".join(lines[int(ends[1]) - 1 : int(ends[2] or len(lines))])
 
 
+def definition(source: str, name: str) -> str:
+    """A function or a struct, with the comment above it. Its braces must start their lines."""
+    above = r"(?:(?://|/\*| \*|template\b).*\n)*"
+    function = rf"\w.*(?:\)\n +)?\b{re.escape(name)}\([^;{{]*\n\{{"
+    struct = rf"struct\b.*\b{re.escape(name)} \{{"
+    found = re.findall(rf"^{above}(?:{function}|{struct})\n(?:.*\n)*?\}};?$", source, re.MULTILINE)
+    if len(found) != 1:
+        raise MarkerError(f"the file has {len(found)} definitions of {name}, and not one")
+    return str(found[0])
+
+
 def include(marker: Marker) -> str:
     path = marker.folder / marker.option("file")
-    spans = marker.names("lines", "1..")
+    names = marker.names("name", "")
+    spans = marker.names("lines", "" if names else "1..")
     marker.finish()
-    lines = path.read_text(encoding="utf-8").splitlines()
-    text = "\n...\n".join(excerpt(lines, span) for span in spans)
+    if names and spans:
+        raise MarkerError("give name= or lines=, and not both")
+    source = path.read_text(encoding="utf-8")
+    if names:
+        text = "\n\n".join(definition(source, name) for name in names)
+    else:
+        text = "\n...\n".join(excerpt(source.splitlines(), span) for span in spans)
+    text = "\n".join(line for line in text.split("\n") if not EXERCISE_MARK.match(line))
     fence = max(["``", *re.findall("`+", text)], key=len) + "`"
     return f"{fence}{LANGUAGES.get(path.suffix, 'text')}\n{text}\n{fence}"
