@@ -28,6 +28,7 @@ include(common/cmake/Library.cmake)
 if(UPSWEEP_PROGRAMS)
   enable_testing()
   add_custom_target(peers)
+  add_custom_target(programs) # Make builds one target's parts in parallel, but not several targets
 endif()
 
 add_subdirectory(common)

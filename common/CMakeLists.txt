@@ -49,6 +49,7 @@ add_test(NAME common.profile COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/prof
 add_test(NAME common.early_start
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/early_start.sh $<TARGET_FILE:upsweep>)
 set_tests_properties(common.early_start PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME common.demo COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/demo.sh)
 
 add_subdirectory(exercises)
 

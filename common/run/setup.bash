@@ -25,9 +25,10 @@ install_missing() {
 need_missing() { install_missing || fail "cannot go on without those packages"; }
 
 # A folder's optional-packages.txt has a line "PACKAGE HEADER" for each library it can do without.
+optional_lists=(*/optional-packages.txt)
 install_optional() {
     local list package header
-    for list in */optional-packages.txt; do
+    for list in "${optional_lists[@]}"; do
         while read -r package header; do
             want "$package" cc -E -include "$header" -x c /dev/null
         done <"$list"

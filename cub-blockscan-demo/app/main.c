@@ -20,7 +20,9 @@ static int run_demo(const arguments *args)
     upsw_context *ctx = open_context(args);
     const bool on_gpu = upsw_backend_of(ctx) == UPSW_CUDA;
     print_shapes(args, on_gpu ? ctx : NULL, &tally);
-    if (!on_gpu)
+    if (on_gpu)
+        print_usual_shape(ctx, &tally);
+    else
         printf("A block scan needs a GPU. Without one, ./run test checks ours on the emulator.\n");
     upsw_destroy(ctx);
     return tally.failed ? EXIT_FAILED : EXIT_DONE;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_LAUNCHES = 1000000, COLUMN_WIDTH = 15 };
+enum { MOST_LAUNCHES = 1000000, COLUMN_WIDTH = 15, USUAL_THREADS = 128 };
 
 static void print_items(const char *label, const tile *values)
 {
@@ -101,4 +101,16 @@ void print_shapes(const arguments *args, upsw_context *card, test_tally *tally)
     for (int threads = TILE_SIZE; threads >= FEWEST_THREADS; threads /= 2)
         run_shape(card, threads, launches, verbose, tally);
     printf("\n");
+}
+
+void print_usual_shape(upsw_context *card, test_tally *tally)
+{
+    measurement result = check_and_time(card, &block_scan_steps[STEP_library], USUAL_THREADS,
+                                        UPSW_EMULATED ? 0 : DEFAULT_LAUNCHES);
+    const bool right = !result.fault.text[0];
+    printf("block scan i32, %d items in one block of %d threads\n  gives the total %d%s: %s\n",
+           TILE_SIZE, USUAL_THREADS, result.first_block.total,
+           result.clocks > 0 ? text_of(" in %.0f clocks", result.clocks).text : "",
+           right ? "the same as a serial loop" : result.fault.text);
+    *(right ? &tally->passed : &tally->failed) += 1;
 }

@@ -11,3 +11,6 @@
 
 /* Prints the table, and counts each cell in `tally`. Without a `card`, all are skipped. */
 void print_shapes(const arguments *args, upsw_context *card, test_tally *tally);
+
+/* The library's scan in one shape, in two lines that can be read without the table. */
+void print_usual_shape(upsw_context *card, test_tally *tally);
