@@ -2,6 +2,7 @@
 #include "common/bench/timer.h"
 #include "empty_launches.h"
 #include "peers/peers.h"
+#include "plain_copy.h"
 #include "studies.h"
 #include "workloads.h"
 
@@ -25,12 +26,14 @@ static void free_pair(upsw_context *ctx, wrapping pair)
     upsw_free(ctx, pair.out);
 }
 
-static upsw_status run_through(const problem *p, wrapping pair)
+typedef upsw_status transfer(upsw_context *ctx, upsw_array from, upsw_array to);
+
+static upsw_status run_through(const problem *p, wrapping pair, transfer *copy)
 {
     problem on_gpu = {p->ctx, pair.in, pair.out, .block_size = p->block_size};
-    UPSW_TRY(upsw_copy(p->ctx, p->in, pair.in));
+    UPSW_TRY(copy(p->ctx, p->in, pair.in));
     UPSW_TRY(pair.inner->run(&on_gpu));
-    return upsw_copy(p->ctx, pair.out, p->out);
+    return copy(p->ctx, pair.out, p->out);
 }
 
 static upsw_status alone(const problem *p)
@@ -49,13 +52,22 @@ static upsw_status with_allocation(const problem *p)
 
 static upsw_status with_transfers(const problem *p)
 {
-    return run_through(p, *(const wrapping *)p->details);
+    return run_through(p, *(const wrapping *)p->details, upsw_copy);
+}
+
+static upsw_status with_memcpy(const problem *p)
+{
+#if UPSW_WITH_CUDA
+    return run_through(p, *(const wrapping *)p->details, plain_copy);
+#else
+    return UPSW_NO_DEVICE;
+#endif
 }
 
 static upsw_status with_both(const problem *p)
 {
     wrapping pair = allocate_pair(p->ctx, ((const wrapping *)p->details)->inner, p->in.count);
-    upsw_status status = run_through(p, pair);
+    upsw_status status = run_through(p, pair, upsw_copy);
     free_pair(p->ctx, pair);
     return status;
 }
@@ -71,6 +83,7 @@ static void begin_scan(bench *b, size_t count, const char *parameter, const void
 void study_transfers(bench *b)
 {
     const step transferring = {"library_with_transfers", HOST_TO_HOST, with_transfers};
+    const step plainly = {"library_with_memcpy", HOST_TO_HOST, with_memcpy};
     for (size_t count = 1 << 8; b->gpu && count <= 1 << 26; count *= 2) {
         if (!bench_fits(b, count * sizeof(int32_t)))
             return;
@@ -80,6 +93,7 @@ void study_transfers(bench *b)
         bench_named(b, &scan_ladder, "library_cpu");
         bench_named(b, &scan_ladder, "library");
         bench_step(b, &transferring, DEFAULT_BLOCK_SIZE);
+        bench_step(b, &plainly, DEFAULT_BLOCK_SIZE);
         bench_end(b, "serial");
         free_pair(b->gpu, pair);
     }
@@ -91,6 +105,7 @@ void study_overheads(bench *b)
                            {"with allocation", ON_GPU, with_allocation},
                            {"with transfers", HOST_TO_HOST, with_transfers},
                            {"with both", HOST_TO_HOST, with_both},
+                           {"with cudaMemcpy", HOST_TO_HOST, with_memcpy},
                            {NULL}};
     const char *const names[] = {"naive", "work_efficient", "thrust", "library", NULL};
     if (!b->gpu)

@@ -108,6 +108,7 @@ const study studies[] = {
     {"block-sizes", "every step at every block size", block_sizes},
     {"sizes", "every step, from 2^10 to 2^28 keys", sizes},
     {"widths", "32-bit against 64-bit keys", widths},
+    {"hybrid", "the hybrid sort against the others, from host to host", study_hybrid},
     {"threads", "the hybrid sort, by block size and by CPU threads", study_threads},
     {"hand-over", "the hybrid sort, by the GPU's fewest pairs for each CPU thread",
      study_hand_over},

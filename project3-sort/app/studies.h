@@ -18,6 +18,7 @@ void study_cliffs(bench *b);
 void study_cpu(bench *b);
 void study_threads(bench *b);
 void study_hand_over(bench *b);
+void study_hybrid(bench *b);
 void study_sweep(bench *b);
 
 /* The context that makes workloads' answers soonest. */

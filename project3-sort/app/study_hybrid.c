@@ -1,16 +1,33 @@
-/* The hybrid sort's three settings: CPU threads, block size and hand-over. */
+/* The hybrid sort against other sorts, and its three settings: CPU threads, block size and
+ * hand-over. */
 #include "distributions.h"
 #include "studies.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-enum { COUNT = 1 << 20 };
+enum { COUNT = 1 << 20, RACE_COUNT = 1 << 24 };
 
 static void record(bench *b, result_row row, unsigned parameter)
 {
     row.parameter = text_of("%u", parameter);
     if (row.microseconds > 0)
         bench_record(b, row);
+}
+
+void study_hybrid(bench *b)
+{
+    const step without_gpu = {"hybrid_without_gpu", host_hybrid.kind, host_hybrid.run};
+    const step *const sorts[] = {&host_std, &without_gpu, &host_hybrid, &host_thrust,
+                                 &host_library};
+    upsw_array keys = draw_keys("uniform", RACE_COUNT, UPSW_I32);
+    for (size_t i = 0; b->gpu && i < sizeof sorts / sizeof *sorts; i++) {
+        hybrid_plan plan = {.pairs_per_cpu_thread = sorts[i] == &without_gpu ? UINT_MAX : 0};
+        result_row row = bench_host_sort(b, sorts[i], keys, plan);
+        if (row.microseconds > 0)
+            bench_record(b, row);
+    }
+    free(keys.data);
 }
 
 void study_threads(bench *b)
