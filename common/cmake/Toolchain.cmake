@@ -1,4 +1,5 @@
 # Finds the optional compilers and packages, and sets the flags that all targets share.
+include(CheckCCompilerFlag)
 include(CheckLanguage)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -80,6 +81,11 @@ list(JOIN warnings "," warnings_for_nvcc)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=${warnings_for_nvcc}>")
+# On Skylake and its kin, a short loop whose jump crosses a 32-byte boundary loses a quarter of its speed.
+check_c_compiler_flag(-Wa,-mbranches-within-32B-boundaries UPSWEEP_CAN_ALIGN_JUMPS)
+if(UPSWEEP_CAN_ALIGN_JUMPS)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wa,-mbranches-within-32B-boundaries>")
+endif()
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 if(UPSWEEP_CAP_SHARED_MEMORY)
   add_compile_definitions(UPSW_SHARED_CAP=65536)
