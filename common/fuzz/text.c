@@ -20,6 +20,7 @@ static read_options options_from(const uint8_t *bytes)
                           .key_column = key_columns[bytes[0] / 4 % 4],
                           .decimal_mark = decimal_marks[bytes[0] / 16 % 4],
                           .skip_missing = bytes[0] / 64 % 2,
+                          .header = bytes[1] / 16 % 3,
                           .has_type = type < UPSW_C_TYPE_COUNT,
                           .type = type % UPSW_C_TYPE_COUNT};
 }

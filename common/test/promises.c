@@ -175,9 +175,14 @@ static void *call_on_thread(void *each)
 /* The guard is wide, so that a large frame cannot step over it into other memory. */
 bool on_small_stack(void *(*work)(void *argument), void *argument)
 {
+#ifdef __SANITIZE_ADDRESS__ /* which pads every array in a frame */
+    const size_t stack_bytes = 128 << 10;
+#else
+    const size_t stack_bytes = 64 << 10;
+#endif
     pthread_attr_t small;
     pthread_attr_init(&small);
-    pthread_attr_setstacksize(&small, 64 << 10);
+    pthread_attr_setstacksize(&small, stack_bytes);
     pthread_attr_setguardsize(&small, 1 << 20);
     pthread_t id;
     void *result = NULL;

@@ -163,7 +163,28 @@ static void little_scratch_for_many(test *t)
     upsw_destroy(asking);
 }
 
+static void *sort_own_keys(void *own_problem)
+{
+    const problem *p = own_problem;
+    return upsw_sort(p->ctx, p->in, p->in, 0) == UPSW_OK ? own_problem : NULL;
+}
+
+/* With a few keys of each magnitude, a split takes off only those, and leaves the rest in one bin.
+ */
+static void nested_splits(test *t)
+{
+    const size_t count = t->slow ? 200000 : 9000000, magnitudes = 64;
+    upsw_array keys = test_host(t, count, UPSW_U64), wanted = test_host(t, count, UPSW_U64);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = i < count - magnitudes ? 0 : UINT64_C(1) << (i - (count - magnitudes));
+        ((uint64_t *)wanted.data)[i] = ((uint64_t *)keys.data)[count - 1 - i] = key;
+    }
+    CHECK(t, on_small_stack(sort_own_keys, &(problem){t->ctx, keys}));
+    CHECK_SAME(t, keys, wanted);
+}
+
 const test_case promise_cases[] = {
+    {"the deepest splits fit 64 KiB of stack", nested_splits, ONLY_CPU},
     PROMISE_CASES(calls),
     {"scratch for keys is at most a copy of them, plus 5% and 4 MiB", little_scratch},
     {"so is the scratch for 512 MiB of keys", little_scratch_for_many, ONLY_CUDA},

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     int threads;
     char *rooms;
+    size_t bins_above; /* of the splits that led to the range, whose starts are on the stack */
 } sort_team;
 
 /* Items on their way to bins. A bin's items gather in its buffer, and leave as whole lines. */
@@ -52,11 +53,14 @@ typedef struct {
 /* A key's place within the range that a thread finishes. */
 typedef uint16_t local_place;
 
+/* The width of the digit by which to split `count` items. */
+int upsw_split_bits(size_t count, sort_team team);
+
 /* Moves a range's keys and values into bins on the next side, and gives how many bins hold needed
  * items; the others are dropped. Bin i runs from starts[i] to starts[i + 1] within the range. If
- * all the keys tie, they go straight to the outputs, and there are no bins. */
-size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team,
-                        uint64_t starts[MOST_BINS + 1]);
+ * all the keys tie, they go straight to the outputs, and there are no bins. `starts` has a place
+ * for each digit, and one more. */
+size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team, uint64_t *starts);
 
 /* Sorts a range of at most plan->capacity items into the outputs. */
 void upsw_finish_range(const sort_plan *plan, sort_range range, char *room);

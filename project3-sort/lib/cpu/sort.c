@@ -62,11 +62,13 @@ static void sort_one_range(const sort_plan *plan, sort_range range, sort_team te
         upsw_finish_range(plan, range, team.rooms);
         return;
     }
-    uint64_t starts[MOST_BINS + 1];
+    const size_t most_bins = (size_t)1 << upsw_split_bits(range.count, team);
+    uint64_t starts[most_bins + 1];
     size_t bins = upsw_split_range(plan, range, team, starts);
     if (bins == 0)
         return;
     range.side = side_after(range.side);
+    team.bins_above += most_bins;
     upsw_offsets table = {starts, .wide = true, .segment_count = bins, .item_count = starts[bins]};
     sort_parts(plan, range, table, team);
 }
@@ -75,7 +77,8 @@ static void sort_short_parts(void *task, int thread)
 {
     part_list *parts = task;
     const upsw_offsets table = parts->table;
-    const sort_team alone = {1, parts->team.rooms + thread * parts->plan->room_bytes};
+    const sort_team alone = {1, parts->team.rooms + thread * parts->plan->room_bytes,
+                             parts->team.bins_above};
     size_t first;
     while ((first = atomic_fetch_add(&parts->next_window, parts->window)) < table.item_count) {
         size_t end = upsw_first_segment_from(table, first + parts->window);

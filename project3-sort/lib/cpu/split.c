@@ -255,8 +255,17 @@ static void deliver_stripe(void *own_task, int thread)
         write_indices(value_size, (char *)job->values_out + out * value_size, first, count);
 }
 
-size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team,
-                        uint64_t starts[MOST_BINS + 1])
+/* Splits nest up to a dozen deep, and their starts must together fit a stack of 64 KiB. */
+int upsw_split_bits(size_t count, sort_team team)
+{
+    const size_t most_nested_bins = MOST_BINS + MOST_BINS / 2;
+    int bits = bit_length((count - 1) / KEYS_PER_BIN);
+    while (bits > MOST_BIN_BITS || (bits > 0 && team.bins_above + (1u << bits) > most_nested_bins))
+        bits--;
+    return bits < LEAST_BIN_BITS ? LEAST_BIN_BITS : bits;
+}
+
+size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team, uint64_t *starts)
 {
     split task = {plan, plan->job->key_size, range, team};
     task.span = choose_span(&task);
@@ -266,9 +275,7 @@ size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team,
         return 0;
     }
 
-    int bits = bit_length((range.count - 1) / KEYS_PER_BIN);
-    bits = bits < LEAST_BIN_BITS ? LEAST_BIN_BITS : bits > MOST_BIN_BITS ? MOST_BIN_BITS : bits;
-    task.shift = bit_length(extent >> bits);
+    task.shift = bit_length(extent >> upsw_split_bits(range.count, team));
     task.bins = (extent >> task.shift) + 1;
     run_on_threads(team.threads, count_stripe, &task);
     task.bins = place_bins(&task, starts);
