@@ -53,14 +53,19 @@ typedef struct {
 /* A key's place within the range that a thread finishes. */
 typedef uint16_t local_place;
 
+static inline size_t start_bytes(sort_range range)
+{
+    return range.count > INT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
 /* The width of the digit by which to split `count` items. */
 int upsw_split_bits(size_t count, sort_team team);
 
 /* Moves a range's keys and values into bins on the next side, and gives how many bins hold needed
  * items; the others are dropped. Bin i runs from starts[i] to starts[i + 1] within the range. If
- * all the keys tie, they go straight to the outputs, and there are no bins. `starts` has a place
- * for each digit, and one more. */
-size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team, uint64_t *starts);
+ * all the keys tie, they go straight to the outputs, and there are no bins. `starts` has
+ * start_bytes(range) for each digit, and one more. */
+size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team, void *starts);
 
 /* Sorts a range of at most plan->capacity items into the outputs. */
 void upsw_finish_range(const sort_plan *plan, sort_range range, char *room);

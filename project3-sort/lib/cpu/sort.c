@@ -2,6 +2,8 @@
  * split are shared out in the same way: a short one goes to one thread, and a long one to all. */
 #include "plan.h"
 
+#include <alloca.h>
+
 enum {
     MOST_CAPACITY = 1 << 16, /* as many as a local_place can tell apart */
     SHORTEST_PRUNED = 256,   /* below this, dropping unneeded keys saves less than a split costs */
@@ -63,13 +65,14 @@ static void sort_one_range(const sort_plan *plan, sort_range range, sort_team te
         return;
     }
     const size_t most_bins = (size_t)1 << upsw_split_bits(range.count, team);
-    uint64_t starts[most_bins + 1];
+    void *starts = alloca((most_bins + 1) * start_bytes(range));
     size_t bins = upsw_split_range(plan, range, team, starts);
     if (bins == 0)
         return;
     range.side = side_after(range.side);
     team.bins_above += most_bins;
-    upsw_offsets table = {starts, .wide = true, .segment_count = bins, .item_count = starts[bins]};
+    upsw_offsets table = {starts, .wide = start_bytes(range) == 8, .segment_count = bins};
+    table.item_count = load_bits(start_bytes(range), starts, bins);
     sort_parts(plan, range, table, team);
 }
 

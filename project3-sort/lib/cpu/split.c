@@ -51,12 +51,11 @@ static rank_span exact_span(split *task)
 }
 
 /* A long segment's span is guessed from a sample, which saves a pass and ignores outliers. A bad
- * guess wastes one split at most, since a bin's span is exact. */
-static rank_span choose_span(split *task)
+ * guess wastes one split at most, since a bin's span is exact. Out of line, so that deeper splits
+ * do without the sample's stack. */
+__attribute__((noinline)) static rank_span sampled_span(split *task)
 {
     const size_t size = task->key_size, stride = task->range.count / SAMPLES;
-    if (task->range.side != INPUT || task->range.count <= task->plan->capacity)
-        return exact_span(task);
     uint64_t sample[SAMPLES];
     const char *keys = keys_of(task->plan, task->range);
     for (size_t i = 0; i < SAMPLES; i++) /* unevenly, so as not to keep step with a period */
@@ -103,18 +102,18 @@ UPSW_INLINE void count_stripe_of(size_t size, const split *task, int thread)
 FOR_EACH_SIZE(count_stripe, split, int)
 
 /* Turns the counts into places, and gives how many bins hold the needed items. */
-static size_t place_bins(const split *task, uint64_t *starts)
+static size_t place_bins(const split *task, void *starts)
 {
     size_t bin = 0, place = 0;
     for (; place < task->range.needed; bin++) {
-        starts[bin] = place;
+        store_bits(start_bytes(task->range), starts, bin, place);
         for (int thread = 0; thread < task->team.threads; thread++) {
             size_t *own = &room_of(task, thread)->places[bin], count = *own;
             *own = place;
             place += count;
         }
     }
-    starts[bin] = place;
+    store_bits(start_bytes(task->range), starts, bin, place);
     return bin;
 }
 
@@ -265,10 +264,11 @@ int upsw_split_bits(size_t count, sort_team team)
     return bits < LEAST_BIN_BITS ? LEAST_BIN_BITS : bits;
 }
 
-size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team, uint64_t *starts)
+size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team, void *starts)
 {
     split task = {plan, plan->job->key_size, range, team};
-    task.span = choose_span(&task);
+    const bool is_long_segment = range.side == INPUT && range.count > plan->capacity;
+    task.span = is_long_segment ? sampled_span(&task) : exact_span(&task);
     uint64_t extent = task.span.high - task.span.low;
     if (extent == 0) {
         run_on_threads(team.threads, deliver_stripe, &task);
