@@ -40,4 +40,24 @@ __device__ inline size_t warp_first_segment_from(upsw_offsets table, size_t posi
     });
 }
 
+// Calls visit(i) for the first of each run of equal offsets, among those from `begin` up to `end`
+// that lie in the `size` items from `first` on. Each thread searches for those of a few
+// neighbouring items, so a crowd of empty segments costs little.
+template <class Visit>
+__device__ void for_distinct_offsets(upsw_offsets table, size_t begin, size_t end, ptrdiff_t first,
+                                     int size, Visit visit)
+{
+    auto first_from = [&](size_t low, size_t item) {
+        return bisect(low, end, [&](size_t i) {
+            return (ptrdiff_t)upsw_offset_at(table, i) < (ptrdiff_t)item;
+        });
+    };
+    const int share = (size + blockDim.x - 1) / blockDim.x;
+    begin = first_from(begin, first + min(int(threadIdx.x) * share, size));
+    end = first_from(begin, first + min(int(threadIdx.x + 1) * share, size));
+#pragma unroll 1
+    for (; begin < end; begin = first_from(begin + 1, upsw_offset_at(table, begin) + 1))
+        visit(begin);
+}
+
 } // namespace upsw

@@ -4,7 +4,7 @@
 enum { WINDOW_SIZE = FINISH_SIZE - FINISH_SIZE / 8 }; /* segments that start in one share a block */
 
 /* Fewer segments than this get a block each, and no windows, on some card. */
-enum { MANY_SEGMENTS = 512 };
+enum { MANY_SEGMENTS = 1024 };
 
 /* The same array after MANY_SEGMENTS copies of `value`. */
 static upsw_array after_many(test *t, upsw_array items, upsw_scalar value)
@@ -158,6 +158,17 @@ static void one_long(test *t)
     check_one_long(t, t->slow ? 30011 : 1 << 20);
 }
 
+/* More segments start in one window than it has items. */
+static void crowd_of_empty(test *t)
+{
+    for (size_t turn = 0; turn < 2; turn++) {
+        upsw_array lengths = fill_between(test_host(t, 30000, UPSW_U32), turn, 0, 0);
+        for (size_t i = 0; i < lengths.count; i += 1 + random_word(turn, i) % 900)
+            upsw_store(lengths, i, upsw_uint(random_word(7, i) % 200));
+        check_lengths(t, lengths, turn);
+    }
+}
+
 static void one_very_long(test *t)
 {
     check_one_long(t, 1 << 24);
@@ -216,6 +227,7 @@ const test_case segment_cases[] = {
     {"segments: lengths around a block's window", window_edges},
     {"segments: random lengths", random_lengths},
     {"segments: a long one among many short ones", one_long},
+    {"segments: a crowd of empty ones", crowd_of_empty},
     {"segments: one of 2^24 among many short ones", one_very_long, LARGE},
     {"segments: a top of 2^32 from a short row", huge_top, LARGE},
     {"segments: bad offsets are reported, and cause no stray access", bad_offsets},

@@ -173,6 +173,18 @@ static void second_level(test *t)
     check_pairs(t, a, check_stable(t, a), UPSW_U16);
 }
 
+/* One level leaves bins that only a block of twice the usual size can finish. */
+static void large_pieces(test *t)
+{
+    const size_t count = 3 * MOST_SMALL + 7;
+    attempt a = attempt_on(t, "normal", count, UPSW_F32);
+    check_keys(t, a);
+    if (t->slow)
+        return;
+    check_pairs(t, a, check_stable(t, a), UPSW_U64);
+    check_distributions(t, count, UPSW_U64, UPSW_F32);
+}
+
 /* Keys of every magnitude: however a range is cut evenly, most of it stays in the first part. */
 static void nested_ranges(test *t)
 {
@@ -230,6 +242,7 @@ const test_case sort_cases[] = {
     {"sort: sizes around every boundary", edge_sizes},
     {"sort: every distribution", every_distribution},
     {"sort: bins that are split a second time", second_level},
+    {"sort: pieces of twice the usual size", large_pieces, ONLY_CUDA},
     {"sort: keys of every magnitude", nested_ranges},
     {"sort: floats of every scale around zero", floats_of_every_scale},
     {"pairs and argsort: values and indices of every type", values_and_indices},

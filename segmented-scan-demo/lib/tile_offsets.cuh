@@ -44,7 +44,9 @@ struct tile_offsets {
         const int which = warp_index() - 2;
         if (which != 0 && which != 1)
             return;
-        const size_t tile = blockIdx.x + which;
+        // Offsets that the block can read all at once are not worth a search.
+        const bool takes_all = !borders && table.segment_count <= 8 * tiling::threads;
+        const size_t tile = takes_all ? which * cut.tile_count : blockIdx.x + which;
         const size_t border =
             borders ? borders[tile] : border_of(table, cut, tile, warp_first_segment_from);
         if (lane_index() == 0)
@@ -124,7 +126,7 @@ struct tile_offsets {
         }
     }
 
-    // Whole batches. Each thread takes some neighbouring places, and searches for their offsets.
+    // Whole batches.
     template <class Offset, class Visit>
     __device__ void for_distinct(const Offset *offsets, size_t begin, size_t end, ptrdiff_t first,
                                  int tile_size, Visit visit) const
@@ -134,16 +136,8 @@ struct tile_offsets {
         for (size_t i = begin + threadIdx.x * batch; i < end; i += tiling::threads * batch)
             if (size_t(offsets[i + batch - 1]) - offsets[i - 1] > (size_t)tile_size)
                 *bad_data = complaint; // and the earlier launch has passed over the batch
-        auto first_from = [&](size_t low, ptrdiff_t item) {
-            return bisect(low, end, [&](size_t i) { return (ptrdiff_t)offsets[i] < item; });
-        };
-        const int places = tile_size / tiling::threads;
-        const ptrdiff_t own = first + threadIdx.x * places;
-        begin = first_from(begin, own);
-        end = first_from(begin, own + places);
-#pragma unroll 1
-        for (; begin < end; begin = first_from(begin + 1, (ptrdiff_t)(offsets[begin] + size_t(1))))
-            visit(begin, offsets[begin], offsets[begin - 1]);
+        for_distinct_offsets(table, begin, end, first, tile_size,
+                             [&](size_t i) { visit(i, offsets[i], offsets[i - 1]); });
     }
 
     template <class Offset, class Visit>

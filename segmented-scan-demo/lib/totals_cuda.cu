@@ -53,70 +53,73 @@ __global__ static void reduce_short_rows(totals<In, Out, Op> job, int lane_bits)
         job.write(row, total);
 }
 
-// In a large array, a segment that is too long for one warp is cut where the array's chunks meet. A
-// chunk then holds parts of at most two: one that began earlier, and one that begins in it.
+// Who adds up a segment: a warp, a block, or the blocks of the chunks that it crosses.
+struct division {
+    int per_block; // segments, at most one for each warp
+    size_t blocks, most_for_warp, most_for_block;
+    size_t prefetched; // items for each block
+};
+
+// A chunk of the array is as long as the most for a block. So it holds parts of at most two longer
+// segments: one that began earlier, and one that begins in it.
 template <class Value>
 struct chunk_parts {
-    size_t size, count;
+    size_t count;
     Value *continued, *begun;
     size_t *segments; // of the part that begins, or segment_count
 };
 
-// Who adds up a segment: a warp, a block, or the chunks' warps.
-struct division {
-    int per_block; // segments, at most one for each warp
-    size_t blocks, most_for_warp, most_for_block;
+// Some items that a whole block must add up, and where their total goes.
+template <class Value>
+struct block_task {
+    size_t start, count;
+    Value *part; // or NULL for the total of the segment of the warp that found it
 };
 
-template <class In, class Out, class Op, class Value>
-__device__ static void reduce_chunk(const totals<In, Out, Op> &job, chunk_parts<Value> parts,
-                                    size_t chunk, size_t shortest)
+// The first warp finds the part at the chunk's start, and the second the one that begins in it.
+template <class Value>
+__device__ static block_task<Value> find_part(upsw_offsets table, chunk_parts<Value> parts,
+                                              size_t chunk, size_t size)
 {
-    const upsw_offsets table = job.table;
-    const size_t first = chunk * parts.size, end = min(first + parts.size, table.item_count);
-    size_t begun = table.segment_count;
-#pragma unroll 1
-    for (size_t item = first; item < end;) {
-        const size_t segment = max(warp_first_segment_from(table, item + 1), size_t(1)) - 1;
-        const size_t start = upsw_offset_at(table, segment);
-        const size_t stop = upsw_offset_at(table, segment + 1);
-        if (upsw_segment_is_sound(table, segment, start, stop) && stop - start >= shortest &&
-            start <= item && item < stop) {
-            const size_t from = max(start, first);
-            const Value part =
-                warp_reduce_range<Value>(job.in + from, min(stop, end) - from, job.op);
-            begun = start < first ? begun : segment;
-            if (lane_index() == 0)
-                (start < first ? parts.continued : parts.begun)[chunk] = part;
-        }
-        item = item + 1 == end || stop >= end ? end : end - 1;
-    }
-    if (lane_index() == 0)
-        parts.segments[chunk] = begun;
+    const bool begins = warp_index() == 1;
+    const size_t first = chunk * size, end = min(first + size, table.item_count);
+    const size_t item = begins ? end - 1 : first;
+    const size_t segment = max(warp_first_segment_from(table, item + 1), size_t(1)) - 1;
+    const size_t start = upsw_offset_at(table, segment), stop = upsw_offset_at(table, segment + 1);
+    const bool found = upsw_segment_is_sound(table, segment, start, stop) && stop - start > size &&
+                       start <= item && item < stop && begins == (start >= first);
+    if (begins && lane_index() == 0)
+        parts.segments[chunk] = found ? segment : table.segment_count;
+    const size_t from = max(start, first);
+    return {from, found ? min(stop, end) - from : 0,
+            (begins ? parts.begun : parts.continued) + chunk};
 }
 
-// The first blocks have neighbouring segments, and the rest have chunks.
+// On each multiprocessor: the most that leave a thread the registers it needs.
+template <class Value>
+constexpr int most_resident = sizeof(Value) > 8 ? 2 : (sizeof(Value) > 4 ? 3 : 4);
+
+// The first blocks have neighbouring segments, and the rest have a chunk each.
 template <class In, class Out, class Op, class Value = value_for<Op>>
-__global__ static void __launch_bounds__(block_size, resident_blocks(sizeof(Value) > 8   ? 2
-                                                                     : sizeof(Value) > 4 ? 3
-                                                                                         : 4,
-                                                                     block_size))
+__global__ static void __launch_bounds__(block_size,
+                                         resident_blocks(most_resident<Value>, block_size))
     reduce_segments(totals<In, Out, Op> job, division work, chunk_parts<Value> parts,
                     const char **bad_data, const char *complaint)
 {
-    __shared__ size_t starts[block_warps], lengths[block_warps];
+    __shared__ block_task<Value> tasks[block_warps];
     wait_for_earlier_kernels();
-    if (blockIdx.x >= work.blocks) {
-        if (size_t chunk = (blockIdx.x - work.blocks) * block_warps + warp_index();
-            chunk < parts.count)
-            reduce_chunk(job, parts, chunk, work.most_for_block + 1);
-        return;
-    }
+    if (size_t from = blockIdx.x * work.prefetched;
+        threadIdx.x == blockDim.x - 1 && work.prefetched && from < job.table.item_count)
+        prefetch_items(job.in + from, (int)min(work.prefetched, job.table.item_count - from));
 
+    const bool has_chunk = blockIdx.x >= work.blocks;
     const size_t first = (size_t)blockIdx.x * work.per_block, own = first + warp_index();
-    size_t start = 0, length = 0;
-    if (warp_index() < work.per_block && own < job.table.segment_count) {
-        start = upsw_offset_at(job.table, own);
+    const int finders = has_chunk ? 2 : work.per_block;
+    block_task<Value> task = {};
+    if (has_chunk && warp_index() < finders) {
+        task = find_part(job.table, parts, blockIdx.x - work.blocks, work.most_for_block);
+    } else if (warp_index() < finders && own < job.table.segment_count) {
+        const size_t start = upsw_offset_at(job.table, own);
         const size_t stop = upsw_offset_at(job.table, own + 1);
         if (!upsw_segment_is_sound(job.table, own, start, stop)) {
             *bad_data = complaint;
@@ -125,38 +128,40 @@ __global__ static void __launch_bounds__(block_size, resident_blocks(sizeof(Valu
             if (lane_index() == 0)
                 job.write(own, total);
         } else if (stop - start <= work.most_for_block) {
-            length = stop - start;
+            task = {start, stop - start};
         }
     }
-    if (work.most_for_block == work.most_for_warp || !__syncthreads_or(length > 0))
+    if (lane_index() == 0)
+        tasks[warp_index()] = task;
+    if (!__syncthreads_or(task.count > 0))
         return;
 
-    if (lane_index() == 0) {
-        starts[warp_index()] = start;
-        lengths[warp_index()] = length;
-    }
-    for (int i = 0; i < work.per_block; i++) {
-        __syncthreads();
-        if (lengths[i] == 0)
+#pragma unroll 1
+    for (int i = 0; i < finders; i++) {
+        if (tasks[i].count == 0)
             continue;
-        const size_t share = share_of<In>(lengths[i], block_warps);
+        const size_t share = share_of<In>(tasks[i].count, blockDim.x / warp_size);
         const Value total =
-            block_reduce_range<Value>(job.in + starts[i], lengths[i], share, job.op);
-        if (threadIdx.x == 0)
+            block_reduce_range<Value>(job.in + tasks[i].start, tasks[i].count, share, job.op);
+        if (threadIdx.x == 0 && tasks[i].part)
+            *tasks[i].part = total;
+        else if (threadIdx.x == 0)
             job.write(first + i, total);
+        if (i + 1 < finders)
+            __syncthreads();
     }
 }
 
 // A warp for each chunk adds up the parts of the long segment that begins in it.
 template <class In, class Out, class Op, class Value = value_for<Op>>
-__global__ static void join_parts(totals<In, Out, Op> job, chunk_parts<Value> parts)
+__global__ static void join_parts(totals<In, Out, Op> job, chunk_parts<Value> parts, size_t size)
 {
     wait_for_earlier_kernels();
     const size_t chunk = thread_index() / warp_size;
     const size_t segment = chunk < parts.count ? parts.segments[chunk] : job.table.segment_count;
     if (segment == job.table.segment_count)
         return;
-    const size_t later = (upsw_offset_at(job.table, segment + 1) - 1) / parts.size - chunk;
+    const size_t later = (upsw_offset_at(job.table, segment + 1) - 1) / size - chunk;
     const Value rest = warp_reduce_range<Value>(parts.continued + chunk + 1, later, job.op);
     if (lane_index() == 0)
         job.write(segment, job.op(parts.begun[chunk], rest));
@@ -191,30 +196,41 @@ bool upsw_has_plain_totals(const upsw_context *ctx, const segmented_job *job)
 }
 
 template <class In, class Out, class Op, class Value = value_for<Op>>
-static upsw_status reduce_by_warps(upsw_context *ctx, upsw_arena arena, totals<In, Out, Op> job)
+static upsw_status reduce_by_ranges(upsw_context *ctx, upsw_arena arena, totals<In, Out, Op> job)
 {
     const upsw_offsets table = job.table;
-    const size_t chunk_size = 8 * round_size<In>, long_when_small = 2048;
-    division work = {block_warps, 0, 2 * chunk_size, 2 * chunk_size};
-    chunk_parts<Value> parts = {chunk_size};
+    const size_t round = round_size<In>, mean = table.item_count / table.segment_count;
+    const size_t multiprocessors = upsw_card_of(ctx).multiprocessors;
+    int warps = block_warps;
+    division work = {block_warps, 0, 8 * round};
+    chunk_parts<Value> parts = {};
     if (is_small(ctx, table)) {
-        const bool mostly_short = table.item_count / table.segment_count < long_when_small / 2;
-        const size_t spread =
-            pieces_of(table.segment_count, (size_t)2 * upsw_card_of(ctx).multiprocessors);
-        work = {mostly_short ? (int)std::min<size_t>(spread, block_warps) : 1, 0, long_when_small,
+        const size_t spread = pieces_of(table.segment_count, 2 * multiprocessors);
+        work = {mean < 2 * round ? (int)std::min<size_t>(spread, block_warps) : 1, 0, 2 * round,
                 SIZE_MAX};
-    } else if (upsw_longest_segment(table) > work.most_for_block) {
-        parts.count = pieces_of(table.item_count, parts.size);
+        work.prefetched =
+            pieces_of(table.item_count, pieces_of(table.segment_count, work.per_block));
+    } else {
+        // A warp that has only two rounds leaves the card little to wait for at the end.
+        if (mean >= 8 * round) {
+            warps = (int)std::clamp<size_t>(mean / (2 * round), 4, block_warps / 2);
+            work = {1};
+        }
+        const size_t share = table.item_count / (4 * multiprocessors * round);
+        work.most_for_block = round * std::clamp<size_t>(share, 16, 128);
+    }
+    if (upsw_longest_segment(table) > work.most_for_block) {
+        parts.count = pieces_of(table.item_count, work.most_for_block);
         parts.continued = take<Value>(arena, parts.count);
         parts.begun = take<Value>(arena, parts.count);
         parts.segments = take<size_t>(arena, parts.count);
     }
     work.blocks = pieces_of(table.segment_count, work.per_block);
-    UPSW_TRY(launch(ctx, {work.blocks + pieces_of(parts.count, block_warps), block_size, 0, true},
+    UPSW_TRY(launch(ctx, {work.blocks + parts.count, warps * warp_size, 0, true},
                     reduce_segments<In, Out, Op>, job, work, parts, ctx->bad_data,
                     (const char *)upsw_bad_offsets));
     return launch(ctx, thread_for_each(parts.count * warp_size, block_size, true),
-                  join_parts<In, Out, Op>, job, parts);
+                  join_parts<In, Out, Op>, job, parts, work.most_for_block);
 }
 
 upsw_status upsw_plain_totals_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
@@ -227,7 +243,7 @@ upsw_status upsw_plain_totals_cuda(upsw_context *ctx, upsw_arena arena, const se
         const totals<In, Out, Op> all = {(const In *)job->in.data, (Out *)job->out.data, table,
                                          value_of<Out, Op>(job->initial, job->out.type), op};
         if (!has_short_rows(table, job->in))
-            return reduce_by_warps(ctx, arena, all);
+            return reduce_by_ranges(ctx, arena, all);
         int lane_bits = 0;
         while (size_t(round_bytes) << lane_bits < table.row_length * sizeof(In))
             lane_bits++;

@@ -4,7 +4,6 @@
 // launches.
 #include "lib/gpu/finish/finish.cuh"
 #include "lib/gpu/finish/short_segments.cuh"
-#include "lib/gpu/split/leftovers.cuh"
 #include "lib/gpu/split/scatter.cuh"
 #include "start.cuh"
 
@@ -40,7 +39,7 @@ struct sorter {
     using Rank = rank_for<Key>;
     upsw_context *ctx;
     const sort_job &job;
-    int threads = upsw_tuning_of(ctx).sort_threads, levels = 0;
+    int threads = upsw_tuning_of(ctx).sort_threads, finish_threads = threads, levels = 0;
     sort_arrays arrays = {};
     work_lists<Rank> lists = {};
     segment_windows windows = {job.segments};
@@ -48,7 +47,11 @@ struct sorter {
     bool is_whole() const { return !job.segments.offsets && job.segments.segment_count == 1; }
     bool has_few_segments() const
     {
-        return job.segments.segment_count <= std::min<size_t>(lists.stripes, most_threads - 1);
+        // A few rounds of blocks take less time than finding the windows, or a thread's long
+        // network.
+        const size_t segments = job.segments.segment_count;
+        const size_t rounds = job.count > segments * longest_short<Key> / 2 ? 2 : 1;
+        return segments <= std::min<size_t>(rounds * lists.stripes, 2 * most_threads - 1);
     }
     bool has_lists() const { return levels || !is_whole(); } // or the array is the only piece
     bool copies_top() const { return job.top && has_lists(); }
@@ -75,14 +78,30 @@ struct sorter {
         size_t size = threads * (job.value_size == 8 ? most_wide_rows : scatter_rows<Key, stable>);
         while (size - step >= share || scatter_bytes<stable>(size) > shared_bytes)
             size -= step;
+        // Where the card takes the tiles in a few waves, those are made even.
+        const size_t waves = pieces_of(job.count, size * lists.stripes);
+        if (waves > 1 && waves <= 4)
+            size = pieces_of(job.count, waves * lists.stripes * threads) * threads;
         lists.tile_size = size;
+    }
+
+    // Whether even bins would be a little too long to finish, but not for a larger block.
+    bool saves_level(int larger, size_t shared_bytes) const
+    {
+        size_t bin = job.count / most_bins;
+        const size_t most = larger * finish_rows * 19 / 20;
+        while (bin > most)
+            bin /= most_bins;
+        return bin > most / 2 && piece_room<Key, stable>::bytes(larger) <= shared_bytes;
     }
 
     void choose_sizes()
     {
         const size_t static_bytes = 5 << 10;
         const upsw_card card = upsw_card_of(ctx);
-        lists.finish_size = threads * finish_rows;
+        if (is_whole() && !job.top && saves_level(2 * threads, card.shared_bytes - static_bytes))
+            finish_threads *= 2;
+        lists.finish_size = finish_threads * finish_rows;
         lists.stripes = 2 * card.multiprocessors;
         choose_tile(card.multiprocessors, card.shared_bytes - static_bytes);
 
@@ -132,13 +151,16 @@ struct sorter {
         lists.even_buckets = take<bucket<Rank>>(arena, buckets);
         lists.odd_buckets = take<bucket<Rank>>(arena, buckets);
         lists.tiles = take<piece>(arena, tiles);
-        lists.to_finish = take<piece>(arena, has_lists() ? bins + long_ranges + first_pieces : 0);
+        // A block reads its first piece before it knows whether there is one.
+        const size_t most_pieces =
+            std::max<size_t>(bins + long_ranges + first_pieces, lists.stripes);
+        lists.to_finish = take<piece>(arena, has_lists() ? most_pieces : 0);
         lists.bin_starts = take<uint64_t>(arena, entries);
         lists.digit_tables = take<uint4>(arena, levels ? entries + most_bins : 0);
         lists.stripe_counts =
             take<uint64_t>(arena, 2 * most_bins * std::min<size_t>(lists.stripes, tiles));
         lists.tile_counts = take<uint32_t>(arena, stable ? tiles * most_bins : 0);
-        windows.pieces = take<piece>(arena, windows.count);
+        windows.pieces = take<piece>(arena, windows.count ? windows.count + lists.stripes : 0);
         windows.segments = take<segment_range>(arena, windows.count);
         windows.unsorted = mostly_short() ? (bool *)(lists.lengths + 1) : nullptr;
         windows.lengths = lists.lengths;
@@ -202,25 +224,23 @@ struct sorter {
             UPSW_TRY(
                 launch(ctx, tiles_of(level), scatter_tiles<Key, stable>, arrays, lists, level));
         }
-        if (levels == 0)
-            return UPSW_OK;
-        return launch(ctx, resident(scatter_bytes<true>(threads * leftover_rows)),
-                      sort_leftovers<Key>, arrays, lists, levels);
+        return UPSW_OK;
     }
 
     upsw_status finish() const
     {
-        grid shape = resident(piece_room<Key, stable>::bytes(threads));
-        if (!has_lists())
-            shape.blocks = 1;
-        UPSW_TRY(launch(ctx, shape, finish_pieces<Key, stable>, arrays, lists.to_finish,
-                        has_lists() ? &lists.lengths->to_finish : nullptr,
-                        piece{0, (uint32_t)job.count, in_input}, segment_windows{}));
+        grid shape = resident(piece_room<Key, stable>::bytes(finish_threads));
+        shape.blocks = has_lists() ? pieces_of(shape.blocks * threads, finish_threads) : 1;
+        shape.threads = finish_threads;
+        finish_work<Rank> work = {{0, (uint32_t)job.count, in_input}};
+        if (has_lists())
+            work = {{}, lists.to_finish, &lists.lengths->to_finish, {}, lists, levels};
+        UPSW_TRY(launch(ctx, shape, finish_pieces<Key, stable>, arrays, work));
         if (has_few_segments())
             return UPSW_OK;
+        work = {{}, windows.pieces, &lists.lengths->windows, windows};
         return launch(ctx, resident(piece_room<Key, true>::bytes(threads)),
-                      finish_pieces<Key, true>, arrays, windows.pieces, &lists.lengths->windows,
-                      piece{}, windows);
+                      finish_pieces<Key, true>, arrays, work);
     }
 
     upsw_status run(upsw_arena arena)

@@ -10,7 +10,9 @@ namespace upsw
 
 // One block, with a thread for each offset. A whole array is one segment.
 template <class Rank>
-__global__ void start_few(work_lists<Rank> lists, segment_windows windows, uint64_t needed)
+__global__ __launch_bounds__(2 * most_threads) void start_few(work_lists<Rank> lists,
+                                                              segment_windows windows,
+                                                              uint64_t needed)
 {
     wait_for_earlier_kernels();
     const upsw_offsets table = windows.table;

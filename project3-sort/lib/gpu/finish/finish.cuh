@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lib/gpu/range.cuh"
+#include "lib/gpu/split/leftovers.cuh"
 #include "on_chip.cuh"
 #include "positions.cuh"
 #include "segments.cuh"
@@ -15,8 +16,8 @@ namespace upsw
 constexpr int most_to_finish = most_threads * finish_rows;
 
 // An item's word, from the top: its bin, the leading bits of its rank within the piece, its index.
-constexpr int index_bits = 14, bin_bits = 14, rank_bits = 64 - index_bits - bin_bits;
-static_assert(most_to_finish <= 1 << index_bits, "an index must fit its bits");
+constexpr int index_bits = 15, bin_bits = 15, rank_bits = 64 - index_bits - bin_bits;
+static_assert(2 * most_to_finish <= 1 << index_bits, "an index must fit its bits");
 
 // A block's shared memory: the stage, with a Word for each item, and then a 32-bit count for each.
 // The counts' room later serves the exchanges, then the order of the items.
@@ -255,7 +256,12 @@ struct piece_sorter {
     {
         Rank ranks[finish_rows];
         const linear_map<Rank> map = load_ranks(ranks);
-        if (map.low == map.high || !sort_words(ranks, map))
+        if (map.low == map.high && own.from == in_output && !segments)
+            return prefetch_next();
+        // One radix pass is quicker than the words; and a narrow range would crowd their bins.
+        const Rank values = map.high - map.low;
+        const bool narrow = !segments && (values < most_bins || values < own.count / most_in_bin);
+        if (narrow || map.low == map.high || !sort_words(ranks, map))
             sort_by_radix(map);
         if (arrays.wants_keys)
             gather<Key>(arrays.keys);
@@ -274,27 +280,42 @@ struct piece_sorter {
     }
 };
 
-// Blocks take the pieces in turn. Without a list there is just the piece `only`. The pieces of
-// windows hold many segments each.
-template <class Key, bool by_index>
-__global__ __launch_bounds__(most_threads, 2) void finish_pieces(sort_arrays arrays,
-                                                                 const piece *pieces,
-                                                                 const uint32_t *listed, piece only,
-                                                                 segment_windows windows)
+// What one launch finishes. Without a list of pieces there is just the piece `only`.
+template <class Rank>
+struct finish_work {
+    piece only;
+    const piece *pieces;
+    const uint32_t *piece_count;
+    segment_windows windows; // if the pieces are those of windows, with many segments each
+    work_lists<Rank> lists;
+    int levels; // unless 0, the buckets that outlast these are sorted too
+};
+
+// Blocks take the pieces in turn.
+template <class Key, bool by_index, class Rank = rank_for<Key>>
+__global__ __launch_bounds__(2 * most_threads) void finish_pieces(sort_arrays arrays,
+                                                                  finish_work<Rank> work)
 {
     __shared__ segment_map<by_index ? most_to_finish : warp_size> starts;
     wait_for_earlier_kernels();
-    const size_t count = pieces ? *listed : 1;
-    piece next = pieces && blockIdx.x < count ? pieces[blockIdx.x] : only;
+    const uint32_t count = work.pieces ? *work.piece_count : 1;
+    const uint32_t leftovers = work.levels ? work.lists.bucket_count(work.levels) : 0;
+    piece next = work.pieces ? work.pieces[blockIdx.x] : work.only;
     arrays.order.ties &= by_index;
+#pragma unroll 1
+    for (uint32_t index = blockIdx.x; index < leftovers; index += gridDim.x) {
+        const bucket<Rank> &own = work.lists.buckets(work.levels)[index];
+        sort_by_bytes<Key>(arrays, own.start, own.start + own.count, source_of(work.levels));
+        __syncthreads();
+    }
     for (size_t index = blockIdx.x; index < count; index += gridDim.x) {
         piece_sorter<Key, by_index> sorter = {arrays, next};
-        next = sorter.next = index + gridDim.x < count ? pieces[index + gridDim.x] : piece{};
+        next = sorter.next = index + gridDim.x < count ? work.pieces[index + gridDim.x] : piece{};
         if (sorter.own.count == 0)
             continue;
         if constexpr (by_index) {
-            if (windows.count) {
-                starts.fill(windows.table, windows.segments[index], sorter.own);
+            if (work.windows.count) {
+                starts.fill(work.windows.table, work.windows.segments[index], sorter.own);
                 sorter.segments = held_in_register(&starts);
             }
         }

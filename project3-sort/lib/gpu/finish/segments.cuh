@@ -2,6 +2,7 @@
 // window are finished together.
 #pragma once
 
+#include "common/lib/search.cuh"
 #include "lib/gpu/lists.cuh"
 
 #include <upsweep/device/block_scan.cuh>
@@ -61,10 +62,15 @@ struct segment_map {
         if (word < used)
             heads[word] = 0;
         __syncthreads();
-        for (size_t segment = segments.first + threadIdx.x; segment < segments.end;
-             segment += blockDim.x)
+        auto mark = [&](size_t segment) {
             if (size_t item = upsw_offset_at(table, segment) - own.start; item < own.count)
                 atomicOr(&heads[item / warp_size], 1u << item % warp_size);
+        };
+        if (segments.end - segments.first > 2 * most_items)
+            for_distinct_offsets(table, segments.first, segments.end, own.start, own.count, mark);
+        else
+            for (size_t i = segments.first + threadIdx.x; i < segments.end; i += blockDim.x)
+                mark(i);
         __syncthreads();
 
         uint32_t bits = word < used ? heads[word] : 0;

@@ -112,24 +112,32 @@ __global__ __launch_bounds__(short_threads, 5) void sort_short_segments(sort_job
     if (!__all_sync(all_lanes, sound) || (first == 0 && start != 0) ||
         (is_last ? stop != table.item_count : stop > table.item_count))
         return windows.complain();
-    if (!__all_sync(all_lanes, all_short) || stop - start > stage.capacity)
+    if (!__all_sync(all_lanes, all_short))
         return windows.mark_unsorted(start, stop);
 
-    const int count = int(stop - start);
     job.order.ties = false;
-    with_known_order<Key>(job.order, [&](key_order order) {
-        stage.load((const Key *)job.keys_in + start, count, order);
-    });
-    __syncwarp();
+    // As many rows of 32 segments at a time as fit.
 #pragma unroll 1
-    for (int segment = lane_index(); segment < per_lane * warp_size; segment += warp_size) {
-        const int length = stage.starts[segment + 1] - stage.starts[segment];
-        stage.sort(stage.starts[segment], length, (int)warp_max(uint32_t(length)));
+    for (int row = 0, end; row < per_lane * warp_size; row = end) {
+        __syncwarp();
+        const int from = stage.starts[row];
+        for (end = per_lane * warp_size; stage.starts[end] - from > stage.capacity;)
+            end -= warp_size;
+        const int count = stage.starts[end] - from;
+        with_known_order<Key>(job.order, [&](key_order order) {
+            stage.load((const Key *)job.keys_in + start + from, count, order);
+        });
+        __syncwarp();
+#pragma unroll 1
+        for (int segment = row + lane_index(); segment < end; segment += warp_size) {
+            const int length = stage.starts[segment + 1] - stage.starts[segment];
+            stage.sort(stage.starts[segment] - from, length, (int)warp_max(uint32_t(length)));
+        }
+        __syncwarp();
+        with_known_order<Key>(job.order, [&](key_order order) {
+            stage.store((Key *)job.keys_out + start + from, count, order);
+        });
     }
-    __syncwarp();
-    with_known_order<Key>(job.order, [&](key_order order) {
-        stage.store((Key *)job.keys_out + start, count, order);
-    });
 }
 
 } // namespace upsw

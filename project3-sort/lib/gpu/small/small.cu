@@ -3,7 +3,6 @@
 // tiles, and finishes it.
 #include "common/lib/search.cuh"
 #include "lib/gpu/finish/finish.cuh"
-#include "lib/gpu/split/leftovers.cuh"
 #include "lib/gpu/split/sample.cuh"
 
 #include <algorithm>
@@ -163,6 +162,8 @@ upsw_status sort_small(upsw_context *ctx, upsw_arena arena, const sort_job &job)
     plan.tiles = pieces_of(count, plan.tile_size);
     for (plan.bins = 16; plan.bins < most_bins && count / plan.bins > finish_size / 3;)
         plan.bins *= 2;
+    if (sizeof(Key) == 1 && count / most_bins >= finish_size / 16)
+        plan.bins = most_bins; // one for each value, which then needs no finish
     plan.shares = take<tile_share>(arena, plan.bins * most_tiles);
     plan.duties = take<duty>(arena, plan.bins);
 

@@ -14,15 +14,16 @@ constexpr int leftover_rows = 8;
 template <class Key, class Rank = rank_for<Key>>
 __device__ void sort_by_bytes(const sort_arrays &arrays, uint64_t start, uint64_t end, side from)
 {
-    __shared__ unsigned long long next_free[most_bins];
+    auto *const counts = (unsigned long long *)dynamic_shared<tile_room<true>>()->stage();
     const int bin = threadIdx.x;
     // A pass beyond the last byte is a plain copy, which reaches the output if need be.
     for (unsigned shift = 0; shift < 8 * sizeof(Key) || from != in_output; shift += 8) {
         auto digit_of = [&](Rank key) -> unsigned {
             return shift < 8 * sizeof(Key) ? rank_of<Key>(arrays.order, key) >> shift & 0xff : 0;
         };
+        __syncthreads(); // the stage is free
         if (bin < most_bins)
-            next_free[bin] = 0;
+            counts[bin] = 0;
         __syncthreads();
         bool varies = false;
         const unsigned first_digit = digit_of(arrays.keys.at<Key>(from)[start]);
@@ -31,13 +32,13 @@ __device__ void sort_by_bytes(const sort_arrays &arrays, uint64_t start, uint64_
             const unsigned digit = digit_of(arrays.keys.at<Key>(from)[i]);
             varies |= digit != first_digit;
             if (end - start <= UINT32_MAX) // the wider atomic is a loop
-                atomicAdd((uint32_t *)&next_free[digit], 1);
+                atomicAdd((uint32_t *)&counts[digit], 1);
             else
-                atomicAdd(&next_free[digit], 1ull);
+                atomicAdd(&counts[digit], 1ull);
         }
         if (!__syncthreads_or(varies) && shift < 8 * sizeof(Key))
             continue;
-        uint64_t count = bin < most_bins ? next_free[bin] : 0;
+        uint64_t count = bin < most_bins ? counts[bin] : 0;
         uint64_t next = start + block_scan(count, sum<uint64_t>()).before;
 
         const side to = from == in_output ? in_spare : in_output;
@@ -54,18 +55,6 @@ __device__ void sort_by_bytes(const sort_arrays &arrays, uint64_t start, uint64_
                 [&](int, bin_span span) { return (next += span.count) - span.count; });
         }
         from = to;
-    }
-}
-
-// For the buckets that outlast the levels.
-template <class Key, class Rank = rank_for<Key>>
-__global__ __launch_bounds__(most_threads) void sort_leftovers(sort_arrays arrays,
-                                                               work_lists<Rank> lists, int level)
-{
-    wait_for_earlier_kernels();
-    for (uint32_t index = blockIdx.x; index < lists.bucket_count(level); index += gridDim.x) {
-        const bucket<Rank> &own = lists.buckets(level)[index];
-        sort_by_bytes<Key>(arrays, own.start, own.start + own.count, source_of(level));
     }
 }
 

@@ -42,39 +42,4 @@ __device__ void write_top(const sort_job &job, size_t segment, size_t start, uin
         });
 }
 
-// Sorts a list in shared memory with the whole block, and gives which of the two arrays then holds
-// it. Runs of 32 are ordered by counting. Two runs merge as each candidate finds, by bisection, how
-// many of the other run come before it. A barrier must precede the call.
-template <class Rank>
-__device__ candidate<Rank> *sort_candidates(candidate<Rank> *list, candidate<Rank> *spare,
-                                            int count)
-{
-    for (int i = threadIdx.x; i < count; i += blockDim.x) {
-        const candidate<Rank> own = list[i];
-        int place = i & -warp_size;
-        const int end = min(place + warp_size, count);
-#pragma unroll 8
-        for (int other = place; other < end; other++)
-            place += list[other] < own;
-        spare[place] = own;
-    }
-    __syncthreads();
-    for (int run = warp_size; run < count; run *= 2) {
-        candidate<Rank> *const from = spare;
-        spare = list;
-        list = from;
-        for (int i = threadIdx.x; i < count; i += blockDim.x) {
-            const candidate<Rank> own = from[i];
-            const int start = (i & -run) ^ run, end = min(start + run, count);
-            int after = start;
-            for (int step = run; step > 0; step /= 2)
-                if (after + step <= end && from[after + step - 1] < own)
-                    after += step;
-            spare[(i & ~run) + after - start] = own;
-        }
-        __syncthreads();
-    }
-    return spare;
-}
-
 } // namespace upsw

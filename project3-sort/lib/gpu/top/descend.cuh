@@ -2,15 +2,13 @@
 // least k entries pass, and opens only the groups under those.
 #pragma once
 
-#include "lib/gpu/range.cuh"
-#include "pyramid.cuh"
-
-#include <upsweep/device/block_scan.cuh>
+#include "candidate_sort.cuh"
+#include "open_entries.cuh"
 
 namespace upsw
 {
 
-constexpr int most_descent_threads = 1024, bins_per_thread = 4;
+constexpr int most_descent_threads = 1024;
 
 // The fewest entries that a descent may start from. With fewer, nearly every group is opened.
 __host__ __device__ inline size_t fewest_entries(size_t k)
@@ -33,93 +31,6 @@ struct descent_room {
         return (candidate<Rank> *)(bins() + threads) + tier % 2 * list_size;
     }
 };
-
-// The entries of one tier that may be in the top: those of some whole groups, and those at the
-// segment's ends, which no group within the segment holds.
-template <class Key, class Rank = rank_for<Key>>
-struct open_entries {
-    using vector = entry_vector<Key>;
-    const Key *entries;
-    key_order order;
-    uint32_t begin, end;
-    const candidate<Rank> *groups; // NULL for all that are whole
-    uint32_t group_count;
-
-    // Shares out calls of visit(ranks, the index of the first of them).
-    template <class Visit>
-    __device__ void for_each(Visit visit) const
-    {
-        constexpr int at_once = 4;
-        const uint32_t head_end = min((begin + group_size - 1) & ~(group_size - 1u), end);
-        const uint32_t tail = max(end & ~(group_size - 1u), head_end);
-        const uint32_t vectors =
-            groups ? group_count * vector::per_group : (tail - head_end) / vector::size;
-        const uint32_t loose = warp_index() ? tail + lane_index() : begin + lane_index();
-        const bool has_loose = warp_index() < 2 && loose < (warp_index() ? end : head_end);
-        const Key loose_key = has_loose ? entries[loose] : 0;
-#pragma unroll 1
-        for (uint32_t first = threadIdx.x; first < vectors; first += at_once * blockDim.x) {
-            vector loaded[at_once];
-            uint32_t index[at_once];
-            for (int i = 0; i < at_once; i++) {
-                const uint32_t own = min(first + i * blockDim.x, vectors - 1);
-                index[i] = groups ? groups[own / vector::per_group].index * group_size +
-                                        own % vector::per_group * vector::size
-                                  : head_end + own * vector::size;
-                loaded[i] = *(const vector *)(entries + index[i]);
-            }
-            with_known_order<Key>(order, [&](key_order known) {
-#pragma unroll
-                for (int i = 0; i < at_once; i++) {
-                    if (first + i * blockDim.x >= vectors)
-                        break;
-                    Rank ranks[vector::size];
-                    loaded[i].rank(known, ranks);
-                    visit(ranks, index[i]);
-                }
-            });
-        }
-        const Rank loose_rank[] = {rank_of<Key>(order, loose_key)};
-        if (has_loose)
-            visit(loose_rank, loose);
-    }
-
-    // Calls visit(candidate) for those up to `bound`.
-    template <class Visit>
-    __device__ void for_passing(candidate<Rank> bound, Visit visit) const
-    {
-        for_each([&](const auto &ranks, uint32_t index) {
-            for (Rank rank : ranks)
-                if (const candidate<Rank> own = {index++, rank}; !(bound < own))
-                    visit(own);
-        });
-    }
-};
-
-// Lists the entries up to `bound`, as far as there is room, and gives a count that is true if there
-// is. `*count` starts as 0.
-template <class Key, class Rank>
-__device__ uint32_t collect(const open_entries<Key> &open, candidate<Rank> bound,
-                            candidate<Rank> *list, uint32_t room, uint32_t *count)
-{
-    uint32_t place = 0;
-    open.for_each([&](const auto &ranks, uint32_t index) {
-        constexpr int size = sizeof ranks / sizeof(Rank);
-        bool passes[size];
-        int passing = 0;
-        for (int i = 0; i < size; i++)
-            passing += passes[i] = !(bound < candidate<Rank>{index + i, ranks[i]});
-        if (passing == 0 || place > room)
-            return;
-        uint32_t next = atomicAdd(count, passing);
-        place = next + passing;
-        for (int i = 0; i < size; i++)
-            if (passes[i] && place <= room)
-                list[next++] = {index + i, ranks[i]};
-    });
-    __syncthreads();
-    return *count;
-}
 
 // The bin of the block's histogram at which the count reaches some number.
 struct crossing {
@@ -154,14 +65,13 @@ __device__ candidate<Rank> tighten(const open_entries<Key> &open, candidate<Rank
     bound.index = range.high < bound.rank ? no_index : bound.index;
     bound.rank = range.high;
 
-    const int bin_bits = 31 - __clz(blockDim.x * bins_per_thread);
     bool by_index = false;
     for (uint32_t before = 0;;) {
         if (range.low == range.high) {
             range = {open.begin, min(bound.index, open.end - 1)};
             by_index = true;
         }
-        const int shift = max(0, 64 - __clzll(range.high - range.low) - bin_bits);
+        const int shift = shift_into_bins(range);
         open.for_passing(bound, [&](candidate<Rank> own) {
             const Rank value = by_index ? own.index : own.rank;
             if (value >= range.low && (!by_index || own.rank == bound.rank))
@@ -194,6 +104,9 @@ __global__ __launch_bounds__(most_descent_threads) void descend(sort_job job, py
     __shared__ uint32_t counts[2 * most_tiers];
     if (threadIdx.x < 2 * most_tiers)
         counts[threadIdx.x] = 0;
+    __shared__ const Key *tiers[most_tiers]; // indexing the argument would copy it to local memory
+    for (int i = 0; i < most_tiers && threadIdx.x == 0; i++)
+        tiers[i] = tower.tiers[i];
     wait_for_earlier_kernels();
     const size_t segment = blockIdx.x, start = upsw_offset_at(job.segments, segment);
     const size_t stop = upsw_offset_at(job.segments, segment + 1);
@@ -218,7 +131,7 @@ __global__ __launch_bounds__(most_descent_threads) void descend(sort_job job, py
     candidate<Rank> bound = {no_index, ~Rank(0)};
     open_entries<Key> open = {};
     for (;; tier--) {
-        open.entries = tower.tier(tier) + (origin >> group_bits * tier);
+        open.entries = tiers[tier] + (origin >> group_bits * tier);
         open.order = tier ? key_order{} : key_order{job.order.flip, job.order.infinity, true};
         open.begin = begin_in(tier);
         open.end = end >> group_bits * tier;
@@ -227,7 +140,7 @@ __global__ __launch_bounds__(most_descent_threads) void descend(sort_job job, py
         do {
             if (crowded)
                 bound = tighten(open, bound, k, enough, room.bins());
-            count = collect(open, bound, room.list(tier), room.list_size, counter++);
+            count = open.collect(bound, room.list(tier), room.list_size, counter++);
             crowded = count > (uint32_t)room.list_size;
         } while (crowded);
         open.groups = room.list(tier);
@@ -237,7 +150,8 @@ __global__ __launch_bounds__(most_descent_threads) void descend(sort_job job, py
         bound.index = min(bound.index, open.end) * group_size + group_size - 1;
     }
 
-    const candidate<Rank> *sorted = sort_candidates(room.list(0), room.list(1), open.group_count);
+    const candidate<Rank> *sorted =
+        sort_candidates(room.list(0), room.list(1), open.group_count, room.bins());
     for (uint32_t place = threadIdx.x; place < min(k, open.group_count); place += blockDim.x)
         write_top<Key>(job, segment, start, place, sorted[place].index - begin);
 }

@@ -20,15 +20,6 @@ struct pyramid {
     const Key *tiers[most_tiers];
     int highest;
     int lead; // places of tier 0 before key 0
-
-    // Indexing by a variable would copy the array to local memory.
-    __device__ const Key *tier(int wanted) const
-    {
-        const Key *found = tiers[0];
-        for (int i = 1; i < most_tiers; i++)
-            found = i == wanted ? tiers[i] : found;
-        return found;
-    }
 };
 
 template <class Key>
