@@ -27,8 +27,9 @@ endif()
 
 # The device headers' program checks itself. For a GPU, tests/device.sh builds it.
 if(UPSWEEP_EMULATOR)
-  file(CONFIGURE OUTPUT device_api.cu.cpp CONTENT "#include \"${here}/device_api.cu\"\n")
-  add_executable(released_device ${CMAKE_CURRENT_BINARY_DIR}/device_api.cu.cpp)
+  set(twin ${PROJECT_BINARY_DIR}/examples/emulated/released/device_api.cu.cpp) # where lint looks
+  file(CONFIGURE OUTPUT ${twin} CONTENT "#include \"${here}/device_api.cu\"\n")
+  add_executable(released_device ${twin})
   target_link_libraries(released_device PRIVATE scan_lib_emulated common_lib_emulated)
   add_test(NAME released.device.emulator COMMAND released_device)
 endif()

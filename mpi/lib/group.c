@@ -61,13 +61,6 @@ upsw_status upsw_mpi_begin(upsw_mpi_group *group, mpi_call call)
     return UPSW_OK;
 }
 
-upsw_status upsw_mpi_end(upsw_mpi_group *group, upsw_status status)
-{
-    if (group->one_thread)
-        upsw_swap_threads(group->ctx, group->callers_threads);
-    return status;
-}
-
 static upsw_status check_communicator(MPI_Comm comm)
 {
     int started, finished, joins_two;

@@ -48,7 +48,13 @@ static inline upsw_status on_host(upsw_mpi_group *group, upsw_status status)
 /* Fills group->calls, and refuses on every rank if they differ. A call that has begun returns
  * through upsw_mpi_end, which gives `status`. */
 upsw_status upsw_mpi_begin(upsw_mpi_group *group, mpi_call call);
-upsw_status upsw_mpi_end(upsw_mpi_group *group, upsw_status status);
+
+static inline upsw_status upsw_mpi_end(upsw_mpi_group *group, upsw_status status)
+{
+    if (group->one_thread)
+        upsw_swap_threads(group->ctx, group->callers_threads);
+    return status;
+}
 
 /* Gives every rank the status and the sentence of the lowest one that failed, or UPSW_OK. */
 upsw_status upsw_mpi_first_failure(upsw_mpi_group *group, upsw_status status);

@@ -103,7 +103,7 @@ UPSW_INLINE upsw_total NAME(total_of)(upsw_scaled product)
  * half of the type's exponents, none has overflowed or underflowed. */
 UPSW_INLINE bool NAME(stays_in_range)(const ITEM *running, size_t count)
 {
-    const ITEM most = (ITEM)(sizeof(ITEM) == sizeof(float) ? 0x1p60 : 0x1p500);
+    const ITEM most = (ITEM)(sizeof(ITEM) == 4 ? 0x1p60 : 0x1p500);
     BITS strays = 0;
     for (size_t i = 0; i < count; i++) {
         const ITEM size = running[i] < 0 ? -running[i] : running[i];
