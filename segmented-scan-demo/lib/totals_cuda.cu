@@ -211,9 +211,9 @@ static upsw_status reduce_by_ranges(upsw_context *ctx, upsw_arena arena, totals<
         work.prefetched =
             pieces_of(table.item_count, pieces_of(table.segment_count, work.per_block));
     } else {
-        // A warp that has only two rounds leaves the card little to wait for at the end.
+        // Warps with few rounds each leave the card little to wait for at the end.
         if (mean >= 8 * round) {
-            warps = (int)std::clamp<size_t>(mean / (2 * round), 4, block_warps / 2);
+            warps = block_warps / 2;
             work = {1};
         }
         const size_t share = table.item_count / (4 * multiprocessors * round);

@@ -78,10 +78,6 @@ struct sorter {
         size_t size = threads * (job.value_size == 8 ? most_wide_rows : scatter_rows<Key, stable>);
         while (size - step >= share || scatter_bytes<stable>(size) > shared_bytes)
             size -= step;
-        // Where the card takes the tiles in a few waves, those are made even.
-        const size_t waves = pieces_of(job.count, size * lists.stripes);
-        if (waves > 1 && waves <= 4)
-            size = pieces_of(job.count, waves * lists.stripes * threads) * threads;
         lists.tile_size = size;
     }
 

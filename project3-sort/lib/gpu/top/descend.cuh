@@ -56,14 +56,16 @@ template <class Key, class Rank>
 __device__ candidate<Rank> tighten(const open_entries<Key> &open, candidate<Rank> bound, uint32_t k,
                                    uint32_t enough, uint4 *bins)
 {
+    __shared__ uint32_t outside;
     rank_range<Rank> range = {~Rank(0), 0};
     bins[threadIdx.x] = {};
-    open.for_passing(bound, [&](candidate<Rank> own) {
+    open.for_each([&](candidate<Rank> own) {
         range = {min(range.low, own.rank), max(range.high, own.rank)};
     });
     range = block_range(range);
-    bound.index = range.high < bound.rank ? no_index : bound.index;
-    bound.rank = range.high;
+    if (range.high < bound.rank)
+        bound = {no_index, range.high};
+    range.high = bound.rank;
 
     bool by_index = false;
     for (uint32_t before = 0;;) {
@@ -72,10 +74,12 @@ __device__ candidate<Rank> tighten(const open_entries<Key> &open, candidate<Rank
             by_index = true;
         }
         const int shift = shift_into_bins(range);
-        open.for_passing(bound, [&](candidate<Rank> own) {
-            const Rank value = by_index ? own.index : own.rank;
-            if (value >= range.low && (!by_index || own.rank == bound.rank))
-                atomicAdd((uint32_t *)bins + uint32_t((value - range.low) >> shift), 1);
+        open.for_each([&](candidate<Rank> own) {
+            const Rank value = !by_index ? own.rank : own.rank == bound.rank ? own.index : no_index;
+            const bool inside = value - range.low <= range.high - range.low;
+            const uint32_t bin = uint32_t((value - range.low) >> shift);
+            // Adding to a spare count is quicker than a branch.
+            atomicAdd(inside ? (uint32_t *)bins + bin : &outside, 1);
         });
         __syncthreads();
         const uint4 counts = bins[threadIdx.x];
@@ -132,7 +136,8 @@ __global__ __launch_bounds__(most_descent_threads) void descend(sort_job job, py
     open_entries<Key> open = {};
     for (;; tier--) {
         open.entries = tiers[tier] + (origin >> group_bits * tier);
-        open.order = tier ? key_order{} : key_order{job.order.flip, job.order.infinity, true};
+        open.flip = tier ? 0 : job.order.flip;
+        open.infinity = tier ? 0 : job.order.infinity;
         open.begin = begin_in(tier);
         open.end = end >> group_bits * tier;
         uint32_t count, *counter = counts + 2 * tier;

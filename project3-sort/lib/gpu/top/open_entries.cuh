@@ -12,10 +12,12 @@ template <class Key, class Rank = rank_for<Key>>
 struct open_entries {
     using vector = entry_vector<Key>;
     const Key *entries;
-    key_order order;
+    uint64_t flip, infinity; // of the order
     uint32_t begin, end;
     const candidate<Rank> *groups; // NULL for all that are whole
     uint32_t group_count;
+
+    __device__ key_order order() const { return {flip, infinity, true}; }
 
     static constexpr int at_once = sizeof(Key) == 1 ? 2 : 4; // so that a word has a bit for each
     struct batch {
@@ -66,22 +68,17 @@ struct open_entries {
             visit_batch(own);
         }
         if (has_loose)
-            visit(candidate<Rank>{loose, rank_of<Key>(order, loose_key)});
+            visit(candidate<Rank>{loose, rank_of<Key>(order(), loose_key)});
     }
 
-    // Calls visit(candidate) for those up to `bound`.
     template <class Visit>
-    __device__ void for_passing(candidate<Rank> bound, Visit visit) const
+    __device__ void for_each(Visit visit) const
     {
-        auto test = [&](candidate<Rank> own) {
-            if (!(bound < own))
-                visit(own);
-        };
         share_out(
             [&](const batch &some) {
-                some.for_each(order, [&](int, candidate<Rank> own) { test(own); });
+                some.for_each(order(), [&](int, candidate<Rank> own) { visit(own); });
             },
-            test);
+            visit);
     }
 
     // Lists the entries up to `bound`, as far as there is room, and gives a count that is true if
@@ -97,7 +94,7 @@ struct open_entries {
         share_out(
             [&](const batch &some) {
                 unsigned sifted = 0;
-                some.for_each(order, [&](int number, candidate<Rank> own) {
+                some.for_each(order(), [&](int number, candidate<Rank> own) {
                     sifted |= own.rank <= bound.rank ? 1u << number : 0;
                 });
                 for (; sifted && place < room; sifted &= sifted - 1) {
@@ -106,7 +103,7 @@ struct open_entries {
                     for (unsigned i = 1; i < at_once; i++)
                         index = number >= i * vector::size ? some.index[i] : index;
                     index += number % vector::size;
-                    take({index, rank_of<Key>(order, entries[index])});
+                    take({index, rank_of<Key>(order(), entries[index])});
                 }
             },
             take);
