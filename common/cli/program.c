@@ -158,6 +158,13 @@ size_t option_number(const arguments *args, const char *name, size_t absent, siz
     return text ? parse_number(what, text, low, high) : absent;
 }
 
+/* As --name or -o, but not -5 or -inf. */
+static bool is_option(const char *word, const char *letters)
+{
+    return word[0] == '-' && (word[1] == '-' || (isalpha((unsigned char)word[1]) && !word[2] &&
+                                                 strchr(letters, word[1])));
+}
+
 /* Fills `values` with the common options' values, followed by the command's own. */
 static void read_options(const command *which, int argc, char **argv, const char **values)
 {
@@ -178,8 +185,7 @@ static void read_options(const command *which, int argc, char **argv, const char
             quit_with_usage(found == '?' ? "cannot use the option '%s'" : "%s needs a value",
                             argv[optind - 1]);
         /* getopt takes any word for a value, even the next option. */
-        if (optarg && optarg == argv[optind - 1] && optarg[0] == '-' &&
-            (optarg[1] == '-' || isalpha((unsigned char)optarg[1])))
+        if (optarg && optarg == argv[optind - 1] && is_option(optarg, letters))
             quit_with_usage("%s needs a value; if that is '%s', write --OPTION=%s",
                             argv[optind - 2], optarg, optarg);
         for (int i = 0; table[i].name; i++)

@@ -126,22 +126,35 @@ static size_t usual_reach(const table_sample *sample)
     return reach;
 }
 
+static bool is_truth(span cell)
+{
+    plain_number number;
+    return scan_number(cell, '.', &number) && number.truth;
+}
+
+static bool is_numeral(span cell)
+{
+    return is_number(cell) && !is_truth(cell);
+}
+
+/* Above a numeral, "true" names a column of a table. */
 static bool has_name_above_number(table_row row, table_row below)
 {
     span upper, lower;
     for (bool first = true; next_cell(&row.cells, &upper) && next_cell(&below.cells, &lower);
          first = false) {
         bool is_name = upper.length ? !is_datum(upper) : first; /* pandas leaves the first empty */
-        if (is_name && is_number(lower))
+        if ((is_name || (row.reach > 1 && is_truth(upper))) && is_numeral(lower))
             return true;
     }
     return false;
 }
 
-static bool is_truth(span cell)
+static bool holds_number(table_row row, text_cursor rest)
 {
-    plain_number number;
-    return scan_number(cell, '.', &number) && number.truth;
+    table_row below;
+    return any_cell(row, is_numeral) ||
+           (any_cell(row, is_truth) && next_row(&rest, &below) && any_cell(below, is_truth));
 }
 
 /* Whether its numbers count up by one, as years do, or pandas' 0, 1 and 2 after an empty cell. */
@@ -261,44 +274,65 @@ static table_layout lay_out(text_cursor text, const read_options *options)
         table.columns = table.header.reach;
         table.cells = table.header.count;
         table.header_in_doubt = options->header == HEADER_IF_SEEN && table.columns > 1 &&
-                                sample.has_number[header] && !counts_up(table.header) &&
-                                !has_name(table.header, wanted) &&
+                                holds_number(table.header, table.data) &&
+                                !counts_up(table.header) && !has_name(table.header, wanted) &&
                                 !has_name(table.header, options->key_column);
         return table;
     }
     int first = 0;
     while (options->header != HAS_NO_HEADER && first + 1 < sample.count &&
-           !spans_table(sample.rows[first], reach) && !any_cell(sample.rows[first], is_datum))
+           !spans_table(sample.rows[first], reach) && !any_cell(sample.rows[first], is_datum)) {
+        table.heading_cells = sample.rows[first].reach;
         table.heading_line = sample.rows[first++].cells.line;
+    }
     table.data = sample.rows[first].cells;
     table.cells =
         separator != BLANKS && sample.rows[first].count > reach ? sample.rows[first].count : reach;
     return table;
 }
 
-/* Lines at the top that start with "# " are comments. The last of them may be the header, which is
- * how numpy.savetxt writes one. */
+static bool names_wanted(const table_layout *table, const read_options *options)
+{
+    return table->has_header && (has_name(table->header, options->column) ||
+                                 has_name(table->header, options->key_column));
+}
+
+/* Lines at the top that start with "# " are comments, unless all lines do. The last may be the
+ * header: after its "#", as numpy.savetxt writes one, or with it, as in "# of cats,age". */
 table_layout find_table(span text, const read_options *options)
 {
-    text_cursor rest = {text.start, text.start + text.length, 1, WHOLE_LINES}, comment = {0};
-    const bool name_has_hash = options->column && *options->column == '#';
-    table_row row;
-    for (text_cursor next = rest; !name_has_hash && next_row(&next, &row); rest = next) {
+    const text_cursor all = {text.start, text.start + text.length, 1, WHOLE_LINES};
+    text_cursor rest = all, comment = {0};
+    for (text_cursor next = all;; rest = next) {
+        table_row row;
+        if (!next_row(&next, &row))
+            return lay_out(all, options);
         if (*row.cells.at != '#' || (cell_at(row, 0).length > 1 && row.cells.at[1] != ' '))
             break;
         comment = row.cells;
     }
     table_layout table = lay_out(rest, options);
-    if (!comment.at || table.has_header)
+    if (!comment.at || names_wanted(&table, options))
         return table;
 
-    comment.at++;
-    table_layout commented = lay_out(comment, options);
-    if (commented.has_header && commented.heading_line == comment.line &&
-        !commented.header_in_doubt)
-        return commented;
-    if (!table.heading_line && options->header != HAS_NO_HEADER)
+    text_cursor words = comment;
+    words.at++;
+    const table_layout after = lay_out(words, options), with = lay_out(comment, options);
+    const bool after_fits = after.has_header && after.heading_line == comment.line;
+    if (after_fits && names_wanted(&after, options))
+        return after;
+    if (with.heading_line == comment.line && names_wanted(&with, options))
+        return with;
+    if (after_fits && !after.header_in_doubt && !table.has_header)
+        return after;
+    if (!table.heading_line && options->header != HAS_NO_HEADER) {
+        table_row row;
+        words.separator = BLANKS;
         table.heading_line = comment.line;
+        table.heading_cells =
+            next_row(&words, &row) && row.cells.line == comment.line ? row.reach : 0;
+        table.heading_is_comment = true;
+    }
     return table;
 }
 
@@ -354,18 +388,4 @@ bool find_column(const table_layout *table, const char *wanted, size_t *column, 
                           : "choose one with --column";
     return wanted ? io_fail(error, fix, "has no column '%s': %s", wanted, columns)
                   : io_fail(error, fix, "%s", columns);
-}
-
-bool is_closing_total(table_row row, text_cursor rest)
-{
-    span label = {"", 0};
-    while (label.length == 0 && next_cell(&row.cells, &label))
-        continue;
-    if (label.length > 0 && label.start[label.length - 1] == ':')
-        label.length--;
-    bool is_total = cell_says(label, "total") || cell_says(label, "totals") ||
-                    cell_says(label, "grand total") || cell_says(label, "sum");
-    while (is_total && next_row(&rest, &row))
-        is_total = is_empty_quotes(row);
-    return is_total;
 }

@@ -8,9 +8,11 @@ typedef struct {
     bool has_header;
     bool header_in_doubt; /* it holds numbers, and may be a row of data with a bad cell */
     table_row header;
-    size_t heading_line; /* the last line of title or header, or 0 */
-    size_t columns;      /* that are in use */
-    size_t cells;        /* in a full row, which may end with empty ones */
+    size_t heading_line;  /* the last line of title or header, or 0 */
+    size_t heading_cells; /* of that line, if it is no header */
+    bool heading_is_comment;
+    size_t columns; /* that are in use */
+    size_t cells;   /* in a full row, which may end with empty ones */
 } table_layout;
 
 /* Judges by the first rows. If the options name a column, the header is the row with that name. */
@@ -18,6 +20,3 @@ table_layout find_table(span text, const read_options *options);
 
 /* `wanted` is a name or a number from 1, or NULL for the only column. `*column` counts from 0. */
 bool find_column(const table_layout *table, const char *wanted, size_t *column, io_error *error);
-
-/* Whether the row is the last, and is labelled as a spreadsheet's sum is. `rest` lies after it. */
-bool is_closing_total(table_row row, text_cursor rest);

@@ -5,6 +5,7 @@
 #include "number.h"
 #include "table.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +73,21 @@ static bool visit_keyed_row(text_reader *reader, table_row row, span cell, cell_
     return visit(reader, cell, row.cells.line);
 }
 
+/* Whether the row is the last, and is labelled as a spreadsheet's sum is. `rest` lies after it. */
+static bool is_closing_total(table_row row, text_cursor rest)
+{
+    span label = {"", 0};
+    while (label.length == 0 && next_cell(&row.cells, &label))
+        continue;
+    if (label.length > 0 && label.start[label.length - 1] == ':')
+        label.length--;
+    bool is_total = cell_says(label, "total") || cell_says(label, "totals") ||
+                    cell_says(label, "grand total") || cell_says(label, "sum");
+    while (is_total && next_row(&rest, &row))
+        is_total = is_empty_quotes(row);
+    return is_total;
+}
+
 static bool visit_column(text_reader *reader, cell_visitor *visit)
 {
     text_cursor rest = reader->table.data;
@@ -121,7 +137,43 @@ static bool choose_keyed_cells(text_reader *reader)
            find_column(&reader->table, options->column, &reader->column, reader->error);
 }
 
-/* Without a heading or a chosen column, a single row is a list; so are numbers between blanks. */
+/* As in 1 500 000 or 12,000.5. */
+static bool may_be_one_number(table_row row)
+{
+    for (size_t place = 0; place < row.reach; place++) {
+        span cell;
+        next_cell(&row.cells, &cell);
+        size_t digits = 0;
+        while (digits < cell.length && isdigit((unsigned char)cell.start[digits]))
+            digits++;
+        if (place > 0 ? digits != 3 : digits > 3)
+            return false;
+    }
+    return row.reach > 1;
+}
+
+/* A single row is a list, and so are numbers between blanks. Under a title or a comment they must
+ * also be no table's rows, which R writes with one cell more than their header. */
+static bool is_list(const table_layout *table)
+{
+    text_cursor rest = table->data;
+    size_t rows = 0, shortest = SIZE_MAX, longest = 0;
+    bool grouped = false;
+    if (!table->heading_line && rest.separator == BLANKS)
+        return true;
+    for (table_row row; next_row(&rest, &row);) {
+        if (rows++ > 0 && rest.separator != BLANKS)
+            return false;
+        shortest = row.reach < shortest ? row.reach : shortest;
+        longest = row.reach > longest ? row.reach : longest;
+        grouped |= may_be_one_number(row);
+    }
+    if (!table->heading_line || (rows == 1 && table->heading_is_comment))
+        return true;
+    const size_t named = table->heading_cells + 1;
+    return !grouped && (rows == 1 ? longest != named : shortest < longest && longest > named);
+}
+
 static bool choose_cells(text_reader *reader)
 {
     table_layout *table = &reader->table;
@@ -132,13 +184,13 @@ static bool choose_cells(text_reader *reader)
         reader->column = 1;
         return true;
     }
-    if (!table->heading_line && !reader->options->column) {
-        if (table->data.separator == WHOLE_LINES)
-            table->data.separator = BLANKS;
-        text_cursor rest = table->data;
-        table_row row;
-        reader->is_list =
-            rest.separator == BLANKS || !next_row(&rest, &row) || !next_row(&rest, &row);
+    if (!table->has_header && !reader->options->column) {
+        table_layout list = *table;
+        if (list.data.separator == WHOLE_LINES)
+            list.data.separator = BLANKS;
+        reader->is_list = is_list(&list);
+        if (reader->is_list)
+            *table = list;
     }
     return reader->is_list ||
            find_column(table, reader->options->column, &reader->column, reader->error);

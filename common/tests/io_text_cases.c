@@ -63,6 +63,10 @@ static void lists(test *t)
         "My list\n\"\"\nRain in mm\n1\n-5\n0\n12\n",
         "# made by hand\n#\n# count\n1\n-5\n0\n12\n",
         "\"1\"\n\"-5\"\n0\n12",
+        "# made by hand\n1 -5 0 12\n",
+        "# made by hand\n1,-5,0,12\n",
+        "Scores\n1 -5 0 12\n",
+        "Scores\n1;-5;0;12\n",
     };
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
         reads(t, forms[i], PLAIN, ITEMS(int64_t, 1, -5, 0, 12));
@@ -122,6 +126,12 @@ static void headings(test *t)
 {
     refuses(t, "price\n1 500\n2 300\n", PLAIN, "line 2 has 2 cells, and the heading on line 1");
     refuses(t, "price\n1,500\n", PLAIN, "line 2 has 2 cells");
+    refuses(t, "price\n1 500 000\n", PLAIN, "line 2 has 3 cells");
+    refuses(t, "price\n1 500 000\n2 300\n", PLAIN, "line 2");
+    refuses(t, "a b\n\"1\" 5 6\n", PLAIN, "--column NUMBER");
+    reads(t, "# scores\n1 2 3\n4 5\n", PLAIN, ITEMS(int64_t, 1, 2, 3, 4, 5));
+    reads(t, "Scores\n1 2 3\n4 5\n", PLAIN, ITEMS(int64_t, 1, 2, 3, 4, 5));
+    reads(t, "# prices\n1 500 200\n", PLAIN, ITEMS(int64_t, 1, 500, 200));
     refuses(t, "\"x\"\n\"1\" 1.5\n\"2\" 2.5\n", PLAIN, "--column NUMBER");
     reads(t, "\"x\"\n\"1\" 1.5\n\"2\" 2.5\n", COLUMN("2"), ITEMS(double, 1.5, 2.5));
 
@@ -131,6 +141,11 @@ static void headings(test *t)
     refuses(t, "# made in 2012\n1 10\n2 20\n", PLAIN, "--column NUMBER");
     reads(t, "# run 7\n1 10\n2 20\n", COLUMN("2"), ITEMS(int64_t, 10, 20));
     reads(t, "# of cats,age\n1,10\n2,20\n", COLUMN("# of cats"), ITEMS(int64_t, 1, 2));
+    reads(t, "# of cats,age\n1,10\n1,20\n", COLUMN("1"), ITEMS(int64_t, 1, 1));
+    reads(t, "# name age\n1 Rex 10\n2 Tom 20\n", COLUMN("age"), ITEMS(int64_t, 10, 20));
+    reads(t, "# name,age\nRex,\nTom,20\n", OPTIONS(.column = "age", .skip_missing = true),
+          ITEMS(int64_t, 20));
+    reads(t, "# 1,10\n# 2,20\n", COLUMN("2"), ITEMS(int64_t, 10, 20));
     reads(t, "#,age\n1,10\n2,20\n", COLUMN("age"), ITEMS(int64_t, 10, 20));
     reads(t, "id,days \n1,10\n2,20\n", COLUMN("days "), ITEMS(int64_t, 10, 20));
 
@@ -154,6 +169,10 @@ static void truths(test *t)
     reads(t, "0\nFalse\nTrue\n", PLAIN, ITEMS(int64_t, 0, 1));
     refuses(t, "true\n1\n0\n", PLAIN, "line 2: '1' mixes");
     reads(t, "true\n1\n0\n", COLUMN("true"), ITEMS(int64_t, 1, 0));
+    reads(t, "true,guess\n1,5\n0,6\n", COLUMN("2"), ITEMS(int64_t, 5, 6));
+    reads(t, "true,false\n1,5\n0,6\n", COLUMN("2"), ITEMS(int64_t, 5, 6));
+    reads(t, "a,maybe,5,6\nb,True,7,8\n", COLUMN("3"), ITEMS(int64_t, 5, 7));
+    refuses(t, "oops,True\n2,False\n", COLUMN("2"), "--header");
 }
 
 static void bad_rows(test *t)

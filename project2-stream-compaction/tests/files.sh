@@ -57,6 +57,8 @@ check_formats() {
     expect_output '3.75' run reduce - --decimal comma <<<$'1,5\n2,25'
     expect_output '7' run reduce - --column 3 --header no <<<$'a,oops,3\nb,2,4'
     expect_output '3' run reduce - --column=-x <<<$'-x,y\n1,5\n2,6'
+    expect_output '3' run reduce - --column -inf <<<$'-inf,y\n1,5\n2,6'
+    expect_output '3' run reduce - --column -x <<<$'-x,y\n1,5\n2,6'
     expect_output '2' run reduce "$flock_log" --column mean_neighbours --op max
 
     mkdir -p links && ln -sf ../made.txt links/first && ln -sf first links/second && rm -f made.txt
