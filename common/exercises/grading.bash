@@ -11,6 +11,13 @@ title_of() { sed -n '1s|^// ||p' "$(checks_of "$1")"; }
 hint_of() { sed -n '/^#/q; /^\/\/ Hint: /,$s|^// \?||p' "$(checks_of "$1")"; }
 solution_of() { grep -Ev '^ *// (begin|end) exercise' "$(step_of "$1")"; }
 
+# The page and the heading under which the exercise is set.
+lesson_of() {
+    awk -v name="$1" 'sub(/^##+ /, "") { heading = $0 }
+        $0 ~ "run exercise " name "[` ]" { print FILENAME ", under \"" heading "\""; exit }' \
+        docs/course.md "$(project_of "$1")/README.md"
+}
+
 starter_of() {
     echo "// Exercise $1. Grade this file with: ./run exercise $1"
     echo //

@@ -103,7 +103,7 @@ start_exercise() {
     (set -o noclobber && echo "$starter" >"$file") || fail "cannot make $file"
     sed -n '/^\/\/ Hint: /q; s|^// \?||p' "$(checks_of "$1")"
     echo "Write your code at each TODO in $file, and run this command again to grade it."
-    echo "The lesson is $(project_of "$1")/README.md."
+    echo "The lesson is $(lesson_of "$1")."
 }
 
 grade_one() {

@@ -11,9 +11,13 @@ sorted=$(printf '%s\n' "${course[@]}" | sort | paste -s -d ' ')
 expect_output "$sorted" sort <(basename -s .cu "$root"/*/exercises/*.cu)
 expect_output "$sorted" sort -u <(sed -n 's|^ *// begin exercise ||p' "$root"/*/steps/*)
 
+# The course's page has them in the same order, and a lesson sets each one.
+expect_output "${course[*]}" grep -Po '`\K\w+' <(grep -E '^\| [0-9]+ \|' "$root/docs/course.md")
+
 mkdir solutions
 for name in "${course[@]}"; do
-    "$root/run" exercise "$name" --work starters >/dev/null
+    expect_output 1 grep -c '^The lesson is .*\.md, under ".\+"' \
+        <("$root/run" exercise "$name" --work starters)
     "$root/run" exercise "$name" --solution >"solutions/$name.cu"
 done
 "$root/run" exercise --grade --work starters >starters.csv
