@@ -9,7 +9,12 @@ project_of() { checks_of "$1" | cut -d/ -f1; }
 step_of() { echo "$(project_of "$1")/$(grep -m1 -o 'steps/[^"]*' "$(checks_of "$1")")"; }
 title_of() { sed -n '1s|^// ||p' "$(checks_of "$1")"; }
 hint_of() { sed -n '/^#/q; /^\/\/ Hint: /,$s|^// \?||p' "$(checks_of "$1")"; }
-solution_of() { grep -Ev '^ *// (begin|end) exercise' "$(step_of "$1")"; }
+solution_of() { cut_step "$1" -v solved=1; }
+
+cut_step() {
+    awk -f common/exercises/starter.awk -v name="$1" "${@:2}" common/exercises/course.txt \
+        "$(step_of "$1")"
+}
 
 # The page and the heading under which the exercise is set.
 lesson_of() {
@@ -23,7 +28,7 @@ starter_of() {
     echo //
     sed -n '/^\/\/ Hint: /q; p' "$(checks_of "$1")"
     printf '// The rest is %s, less the lines for you to write.\n\n' "$(step_of "$1")"
-    awk -f common/exercises/starter.awk -v name="$1" common/exercises/course.txt "$(step_of "$1")"
+    cut_step "$1"
 }
 
 # Reads how to compile from a build folder.

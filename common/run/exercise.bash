@@ -6,7 +6,7 @@ exercise_usage() {
 usage: ./run exercise                  list the exercises in order, with those passed
        ./run exercise NAME             make work/NAME.cu; once that exists, grade it
        ./run exercise NAME --hint      print a hint
-       ./run exercise NAME --solution  print the ladder's own file
+       ./run exercise NAME --solution  print the ladder's answer
        ./run exercise --grade          grade every exercise, and print the results as CSV
 
        --work FOLDER   the learner's files are in FOLDER, and not in work

@@ -18,6 +18,7 @@ expect_error 2 'give only one of' exercise map --hint --solution
 expect_error 2 '--work needs a folder' exercise map --work
 expect_error 1 'there is no folder' exercise --grade
 expect_report 'Hint: The blocks before this one' map --hint
+expect_report 'This part belongs to a later exercise, naive_scan' shift --solution
 expect_output - state map
 
 expect_report 'Write your code at each TODO' map
