@@ -45,6 +45,7 @@ bool try_here(const check &which, trial_size size, manner how)
     printf("Counts for %s, on %zu items in blocks of %d threads:\n\n", which.what, size.count,
            size.block_size);
     emulator::print_counts();
+    printf("\ndocs/exercises.md explains these counts, under \"Sectors and bank conflicts\".\n");
     fflush(stdout);
     if (!which.forbids_conflicts || emulator::bank_conflicts() == 0)
         return true;

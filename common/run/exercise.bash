@@ -23,7 +23,7 @@ prepare_graders() {
     local optional_lists=()
     local settings=$folder/common/exercises/settings.bash log=build/exercise.log
     if [[ -z ${UPSWEEP_BUILD:-} && ! -f $settings ]]; then
-        say "building the grader, which is done only once; the log is $log"
+        say "configuring, which is done only once; the log is $log"
         mkdir -p build
         configure 2>&1 | tee $log | sed -n '/^run: /p' >&2 || fail "cannot configure: see $log"
     fi
@@ -33,6 +33,9 @@ prepare_graders() {
     if [[ -n $nvcc ]] && nvidia-smi -L &>/dev/null; then
         on_gpu=true targets+=(grader)
     fi
+    # shellcheck disable=SC2154 # load_settings sets it
+    [[ -f ${emulator_libraries[0]} ]] ||
+        say "building the grader, which is done only once; the log is $log"
     [[ -n ${UPSWEEP_BUILD:-} ]] || build --target "${targets[@]}" 2>$log ||
         fail "cannot build the grader: see $log"
     temporary=$(mktemp -d)
