@@ -1,7 +1,8 @@
 // Scan within a block, with barriers
 //
 // Write scan_in_shared_memory. Every thread of a block calls it with one item. It returns the sum
-// of the earlier threads' items, and sets *total to the sum of them all.
+// of the earlier threads' items, and sets *total to the sum of them all. Each thread has a `total`
+// of its own, so every one must set it.
 //
 // Use the naive scan, in the shared array `sums`: in each round every thread adds the word
 // `distance` before its own, and the distance doubles. __syncthreads() waits for the whole block.

@@ -6,6 +6,8 @@
 // __shfl_up_sync(0xffffffff, value, distance) gives the `value` of the lane `distance` before this
 // one. A lane that has no such lane gets its own back.
 //
+// A shuffle touches no memory, so the counts after a pass show only the grader's own lines.
+//
 // Hint: It is the naive scan again, in five rounds. Every lane must make every shuffle, even one
 // that has nothing to add, since a later lane wants its value.
 #include "steps/2_warp_shuffles.cuh"

@@ -1,8 +1,9 @@
 // Put each boid in a cell of the grid
 //
-// Write label_boids, with a thread for each of the job.count boids. cell_of(&job.grid, position)
-// gives a boid's cell. Store that in cells[id], store the id itself in ids[id], and add 1 to the
-// cell's word of `counts`, which starts as zeros. A sort and a scan then make the grid from these.
+// Write label_boids, with a thread for each of the job.count boids; upsw::thread_index() gives its
+// id. cell_of(&job.grid, job.boids[id].position) gives a boid's cell. Store that in cells[id],
+// store the id itself in ids[id], and add 1 to the cell's word of `counts`, which starts as zeros.
+// A sort and a scan then make the grid from these.
 //
 // Hint: Several boids share a cell, and two threads that both do counts[cell]++ can lose a count.
 // atomicAdd(&counts[cell], 1) cannot.

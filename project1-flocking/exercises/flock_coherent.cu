@@ -4,7 +4,8 @@
 // order of the cells, so job.boids[k] is the boid whose id is job.ids[k]. job.next is still in the
 // order of the ids.
 //
-// When it passes, compare its sectors with those of flock_scattered.
+// When it passes, compare its requests and sectors with those of flock_scattered, on the line that
+// calls meet.
 //
 // Hint: A place now indexes job.boids directly. job.ids is needed only once, to say where the
 // result goes.

@@ -7,9 +7,12 @@
 // whole_prefix, that sum covers the tile and all before it. Otherwise it is the tile's own, and you
 // must look further back.
 //
+// The grader shows a post as (sum status). The status is 1 for an own sum, 2 for a whole prefix,
+// and 0 for a post that has not come yet. It holds back the last post until you are waiting for it.
+//
 // Hint: First let every lane walk back alone, a tile at a time. To read 32 posts at once, give lane
-// k the tile k + 1 before this one. __ballot_sync says which lanes saw a whole prefix, lanes_before
-// tells a lane whether a nearer one did, and warp_reduce adds up the rest.
+// k the tile k + 1 before this one. __ballot_sync says which lanes saw a whole prefix,
+// upsw::lanes_before tells a lane whether a nearer one did, and upsw::warp_reduce adds up the rest.
 #include "steps/look_back.cuh"
 
 #include "steps/6_single_pass.cu"

@@ -1,7 +1,8 @@
 // A first kernel: mark the items that are not zero
 //
 // Write map_to_flags. Every thread of the launch runs it once, and looks after one item: it sets
-// flags[i] to 1 if in[i] is not 0, and to 0 if it is. Both arrays have `count` items.
+// flags[i] to 1 if in[i] is not 0, and to 0 if it is. Both arrays have `count` items. The rest of
+// the file is for later, and you need not read it.
 //
 // A thread finds its own i from blockIdx.x (which block it is in), blockDim.x (how many threads a
 // block has) and threadIdx.x (which of those it is).
