@@ -2,7 +2,7 @@
  * graph. */
 #include "worker.h"
 #include "call.h"
-#include "common/lib/context.h"
+#include "common/lib/context/context.h"
 #include "common/test/gpu.h"
 #include "epoch.h"
 

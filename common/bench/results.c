@@ -1,7 +1,7 @@
 /* Prints and saves rows of results. */
 #include "results.h"
 #include "common/cli/program.h"
-#include "common/lib/context.h"
+#include "common/lib/context/context.h"
 #include "common/peers/version.h"
 #include "common/test/gpu.h"
 #include "timer.h"

@@ -112,6 +112,8 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value)
 
 const char *cudaGetErrorString(cudaError_t error)
 {
+    if (error == cudaErrorInvalidValue)
+        return "invalid argument, such as more threads or shared memory than a block may have";
     return error == cudaErrorMemoryAllocation ? "out of memory" : "invalid use of the runtime";
 }
 

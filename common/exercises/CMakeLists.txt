@@ -5,7 +5,7 @@ if(NOT UPSWEEP_EMULATOR OR NOT upsweep_check_flags)
 endif()
 
 add_library(grader_emulated STATIC trial.cpp on_emulator.cpp ../reference/flock.c
-                                   ../lib/backend_cpu.c)
+                                   ../lib/context/backend_cpu.c)
 target_link_libraries(grader_emulated PRIVATE common_lib_emulated)
 if(UPSWEEP_CUDA)
   add_library(grader STATIC trial.cpp on_gpu.cpp)

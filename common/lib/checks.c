@@ -17,10 +17,10 @@ upsw_status upsw_check_flags(upsw_context *ctx, unsigned flags, unsigned allowed
     return UPSW_OK;
 }
 
-bool upsw_read_sized(void *whole, const void *given)
+bool upsw_read_sized(void *whole, const void *given, size_t unit)
 {
     const size_t size = given ? *(const size_t *)given : 0;
-    if (size < sizeof size || size > *(size_t *)whole || size % sizeof(int) != 0)
+    if (size < sizeof size || size > *(size_t *)whole || size % unit != 0)
         return false;
     memcpy((char *)whole + sizeof size, (const char *)given + sizeof size, size - sizeof size);
     return true;

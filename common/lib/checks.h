@@ -1,7 +1,7 @@
 /* Argument checks. Each returns UPSW_OK, or refuses with a sentence that names the argument. */
 #pragma once
 
-#include "context.h"
+#include "common/lib/context/context.h"
 
 #define UPSW_REFUSE(ctx, ...)                                                                      \
     (upsw_fail(ctx, UPSW_INVALID_ARGUMENT, __VA_ARGS__), UPSW_INVALID_ARGUMENT)
@@ -14,8 +14,9 @@ upsw_status upsw_check_context(upsw_context *ctx);
 upsw_status upsw_check_flags(upsw_context *ctx, unsigned flags, unsigned allowed);
 
 /* For a struct that starts with its own size: lays the caller's, which may be an older and shorter
- * one, over the defaults in `whole`. False if it is NULL, or has a size that no release had. */
-bool upsw_read_sized(void *whole, const void *given);
+ * one, over the defaults in `whole`. False if it is NULL, or is longer, or its size is no multiple
+ * of `unit`, and so would cut a field in two. */
+bool upsw_read_sized(void *whole, const void *given, size_t unit);
 
 /* A well-formed view, wherever it points; and one that the backend can also reach. */
 upsw_status upsw_check_view(upsw_context *ctx, const char *name, upsw_array view);

@@ -7,7 +7,7 @@
  * The buffers and the totals are scratch, since a caller's thread may have only 64 KiB of stack. */
 #pragma once
 
-#include "arena.h"
+#include "common/lib/context/arena.h"
 #include "scaled.h"
 
 #include <stdatomic.h>

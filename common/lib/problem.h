@@ -1,7 +1,7 @@
 /* What every step of a ladder is given, and how a subproject lists its steps. */
 #pragma once
 
-#include "context.h"
+#include "common/lib/context/context.h"
 
 typedef struct {
     upsw_context *ctx;

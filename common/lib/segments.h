@@ -1,7 +1,7 @@
 /* Segments: checking a description of them, and reading offsets and rows as one thing. */
 #pragma once
 
-#include "arena.h"
+#include "common/lib/context/arena.h"
 #include "search.h"
 
 /* Segments given by offsets or by a row length. */

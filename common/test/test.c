@@ -1,7 +1,7 @@
 /* Runs test cases on each backend, and reports their checks. */
 #include "test.h"
 #include "arrays.h"
-#include "common/lib/context.h"
+#include "common/lib/context/context.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -75,6 +75,16 @@ static void streams_change_in_order(test *t)
     sums.check();
 }
 
+// A user's own scans share the context's chain, though the library's calls would borrow theirs.
+static void streams_of_a_borrower_change_in_order(test *t)
+{
+    upsw_options options = upsw_default_options();
+    options.lender = {[](void *, size_t bytes, void *stream) { return gpu.borrow(bytes, stream); },
+                      [](void *, void *memory, void *stream) { gpu.give_back(memory, stream); }};
+    test_reopen(t, options);
+    streams_change_in_order(t);
+}
+
 static void threads_streams_change_in_order(test *t)
 {
     const two_sums sums = {t};
@@ -182,6 +192,8 @@ static void only_its_own_card(test *t)
 const test_case caller_cases[] = {
     {"a thread's first CUDA call may be ours", called_from_a_new_thread, ONLY_CUDA},
     {"a new stream follows the old one", streams_change_in_order, ONLY_CUDA},
+    {"so it does where a context with a lender keeps a chain",
+     streams_of_a_borrower_change_in_order, ONLY_CUDA},
     {"one thread's own stream follows another's", threads_streams_change_in_order, ONLY_CUDA},
     {"a capturing stream follows the old one", change_into_a_capture, ONLY_CUDA},
     {"a new stream follows one that has begun to capture", change_out_of_a_capture, ONLY_CUDA},

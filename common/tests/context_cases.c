@@ -10,15 +10,16 @@ static void release_nothing(void *user, void *memory) {}
 
 static void bad_options(test *t)
 {
-    upsw_options bad[5];
-    for (int i = 0; i < 5; i++)
+    upsw_options bad[6];
+    for (int i = 0; i < 6; i++)
         bad[i] = upsw_default_options();
     bad[0].size = 0;
     bad[1].backend = (upsw_backend)7;
     bad[2].device = -2;
     bad[3].threads = -1;
+    bad[5].size = offsetof(upsw_options, allocator) + sizeof(int);
     bad[4].allocator.release = release_nothing;
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 6; i++) {
         upsw_context *ctx = t->ctx;
         CHECK_STATUS(t, upsw_create_with(&ctx, &bad[i]), UPSW_INVALID_ARGUMENT);
         CHECK(t, !ctx && upsw_last_error(NULL)[0]);

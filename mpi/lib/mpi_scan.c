@@ -74,7 +74,7 @@ upsw_status upsw_mpi_scan(upsw_mpi_group *group, upsw_array in, upsw_array out, 
                           unsigned flags)
 {
     UPSW_TRY(upsw_mpi_begin(group, (mpi_call){SCAN_CALL, in.type, out.type, op, flags, in.count}));
-    const bool scales = op == UPSW_PRODUCT && upsw_is_float(out.type);
+    const bool scales = op == UPSW_PRODUCT && (out.type == UPSW_F32 || out.type == UPSW_F64);
     return upsw_mpi_end(group, scales ? multiply(group, in, out, flags)
                                       : combine(group, in, out, op, flags));
 }

@@ -1,6 +1,6 @@
 /* One rank's failure must reach all, with its sentence, and leave none waiting. */
 #include "cases.h"
-#include "common/lib/context.h"
+#include "common/lib/context/context.h"
 
 static bool is_last(void)
 {

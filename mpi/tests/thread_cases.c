@@ -1,6 +1,6 @@
 /* The calls start threads only where MPI's level allows them. */
 #include "cases.h"
-#include "common/lib/context.h"
+#include "common/lib/context/context.h"
 
 #include <sys/stat.h>
 

@@ -138,7 +138,7 @@ upsw_status upsw_flock_create(upsw_context *ctx, upsw_flock **flock, const upsw_
     if (!flock)
         return UPSW_REFUSE(ctx, "flock is NULL");
     upsw_flock_model whole = upsw_default_flock_model();
-    if (!upsw_read_sized(&whole, model))
+    if (!upsw_read_sized(&whole, model, sizeof(float)))
         return UPSW_REFUSE(ctx, "model must start from upsw_default_flock_model()");
     UPSW_TRY(check_model(ctx, &whole));
     if (count > most_boids)

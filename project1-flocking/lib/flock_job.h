@@ -10,7 +10,7 @@
  * Boids stay where the last sort put them, so the next one moves each only a little. */
 #pragma once
 
-#include "common/lib/context.h"
+#include "common/lib/context/context.h"
 #include "flock_grid.h"
 
 #ifdef __cplusplus

@@ -1,7 +1,7 @@
 /* A checked scan or reduction, as both backends take it. */
 #pragma once
 
-#include "common/lib/arena.h"
+#include "common/lib/context/arena.h"
 
 #ifdef __cplusplus
 extern "C" {

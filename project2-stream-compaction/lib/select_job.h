@@ -2,7 +2,7 @@
  * width matters, and whether they are floats. */
 #pragma once
 
-#include "common/lib/arena.h"
+#include "common/lib/context/arena.h"
 
 #include <upsweep/select.h>
 

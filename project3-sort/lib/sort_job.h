@@ -1,7 +1,7 @@
 /* A checked sort or merge, as both backends take it. Every sorting call is one of these jobs. */
 #pragma once
 
-#include "common/lib/key_order.h"
+#include "common/lib/order/key_order.h"
 #include "common/lib/segments.h"
 
 #ifdef __cplusplus

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "common/lib/key_order.h"
+#include "common/lib/order/key_order.h"
 
 typedef struct {
     void *from, *to;

@@ -124,7 +124,7 @@ UPSW_API const char *upsw_describe(const upsw_context *ctx);
 
 /* Queues later calls on a cudaStream_t, behind those already queued; the first stream is NULL.
  * Replace a stream here before you destroy it. A change into or out of a capture waits on the host.
- * A context with a lender does not order its streams. The CPU backend accepts only NULL. */
+ * A lender's calls share nothing, and so are not ordered. The CPU backend accepts only NULL. */
 UPSW_API upsw_status upsw_set_stream(upsw_context *ctx, void *cuda_stream);
 
 /* Waits for the queued calls. Returns UPSW_INVALID_ARGUMENT, once, if one of them met bad data,

@@ -2,7 +2,7 @@
 // made and read on the device, so the host queues the same launches whatever the keys are.
 #pragma once
 
-#include "common/lib/key_rank.cuh"
+#include "common/lib/order/key_rank.cuh"
 #include "lib/sort_job.h"
 
 #include <upsweep/device/tile.cuh>

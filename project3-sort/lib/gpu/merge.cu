@@ -1,8 +1,8 @@
 // Merge by merge path. Each block makes one tile of the output: it finds the runs of the two inputs
 // that go there, and brings them into shared memory, where each thread does the same for a few
 // keys.
-#include "common/lib/key_rank.cuh"
-#include "common/lib/search.cuh"
+#include "common/lib/gpu/search.cuh"
+#include "common/lib/order/key_rank.cuh"
 #include "lib/sort_job.h"
 
 #include <upsweep/device/tile.cuh>

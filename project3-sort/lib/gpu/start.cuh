@@ -2,7 +2,7 @@
 // there are many, those that start in one window make one piece.
 #pragma once
 
-#include "common/lib/search.cuh"
+#include "common/lib/gpu/search.cuh"
 #include "finish/segments.cuh"
 
 namespace upsw

@@ -17,19 +17,28 @@ typedef struct {
      * the output pushes the fetched lines out of L2 before they are used. */
     size_t prefetch_bytes, prefetched_input_bytes;
 
+    /* For each multiprocessor: the most segments and items whose totals take the quickest launch,
+     * and the fewest keys whose long top repays a pyramid. */
+    size_t few_segments, few_items, long_top_keys;
+
     int sort_threads;       /* of a block that splits or finishes */
     size_t small_sort_keys; /* the most that are sorted in two launches */
     size_t most_top;        /* the greatest k for which one block descends to a segment's top */
+    size_t few_entries;     /* a block reads these as soon as another launch could shorten them */
 } upsw_tuning;
 
 static inline upsw_tuning upsw_tuning_of(const upsw_context *ctx)
 {
     /* clang-format off */
     static const upsw_tuning rows[] = {
-        {227 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 512, 1 << 20, 2048}, /* sm_90, sm_100 */
-        {163 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 512, 1 << 20, 1536}, /* sm_80 */
-        { 99 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 19, 1024}, /* sm_86, sm_89, sm_120 */
-        {        0, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 19,  512}, /* sm_75 */
+        /* sm_90 and sm_100 */
+        {227 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 2048, 4096},
+        /* sm_80 */
+        {163 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 1536, 4096},
+        /* sm_86, sm_89 and sm_120 */
+        { 99 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19, 1000, 4096},
+        /* sm_75 */
+        {        0, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19,  512, 4096},
     };
     /* clang-format on */
     const upsw_tuning *row = rows;

@@ -2,7 +2,7 @@
 // window are finished together.
 #pragma once
 
-#include "common/lib/search.cuh"
+#include "common/lib/gpu/search.cuh"
 #include "lib/gpu/lists.cuh"
 
 #include <upsweep/device/block_scan.cuh>

@@ -1,7 +1,7 @@
 // A small array in two launches, with no lists of work. Each block of the first puts one tile in
 // the order of a digit, within the tile. Each block of the second gathers one bin from all the
 // tiles, and finishes it.
-#include "common/lib/search.cuh"
+#include "common/lib/gpu/search.cuh"
 #include "lib/gpu/finish/finish.cuh"
 #include "lib/gpu/split/sample.cuh"
 

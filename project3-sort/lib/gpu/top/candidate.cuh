@@ -1,7 +1,7 @@
 // What top-k compares. A rank and an index together never tie, and their order is the stable one.
 #pragma once
 
-#include "common/lib/key_rank.cuh"
+#include "common/lib/order/key_rank.cuh"
 #include "lib/sort_job.h"
 
 #include <upsweep/device/tile.cuh>

@@ -53,9 +53,8 @@ inline sort_job whole_array_job(size_t count, size_t key_size, key_order order, 
 // Whether reading the keys quickly earns back the launches.
 inline bool is_long_top(const upsw_context *ctx, const sort_job &job)
 {
-    const size_t long_share = 1 << 17;
     return !job.segments.offsets && job.segments.segment_count == 1 &&
-           job.count >= long_share * upsw_card_of(ctx).multiprocessors &&
+           job.count >= upsw_tuning_of(ctx).long_top_keys * upsw_card_of(ctx).multiprocessors &&
            job.top <= job.count / (8 * group_size);
 }
 

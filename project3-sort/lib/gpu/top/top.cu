@@ -20,8 +20,8 @@ static upsw_status by_warps(upsw_context *ctx, const sort_job &job)
 template <class Key>
 static upsw_status by_descent(upsw_context *ctx, upsw_arena arena, const sort_job &job)
 {
-    // A block reads this many entries about as quickly as another launch would shorten them.
-    const size_t few_entries = 4096, segments = job.segments.segment_count;
+    const size_t few_entries = upsw_tuning_of(ctx).few_entries,
+                 segments = job.segments.segment_count;
     const size_t longest = upsw_longest_segment(job.segments);
     int tiers = 0;
     while (longest >> group_bits * (tiers + 1) >= fewest_entries(job.top) &&

@@ -1,5 +1,5 @@
 /* A context's life: choosing a backend, streams, waiting, and the last error. */
-#include "checks.h"
+#include "common/lib/checks.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -65,7 +65,7 @@ upsw_status upsw_create_with(upsw_context **ctx, const upsw_options *options)
         return UPSW_REFUSE(NULL, "ctx is NULL");
     *ctx = NULL;
     upsw_options whole = upsw_default_options();
-    if (!upsw_read_sized(&whole, options))
+    if (!upsw_read_sized(&whole, options, sizeof(void *)))
         return UPSW_REFUSE(NULL, "options must start from upsw_default_options()");
     UPSW_TRY(check_options(&whole));
 

@@ -1,8 +1,8 @@
 // Segmented scans and reductions in one launch. They have the plain scan's shape, tiles and chain;
 // only the operator is new, and starts again at each head.
 #include "heads.cuh"
+#include "lib/segmented_job.h"
 #include "restarting.cuh"
-#include "segmented_job.h"
 
 using namespace upsw;
 

@@ -1,7 +1,7 @@
 /* Finding offsets from sorted keys (key_search.h) on the CPU. */
 #include "common/lib/cpu_chunks.h"
-#include "key_search.h"
-#include "segmented_cpu.h"
+#include "lib/key_search.h"
+#include "segmented.h"
 
 upsw_status upsw_offsets_from_keys_cpu(upsw_context *ctx, upsw_array keys, upsw_array offsets)
 {

@@ -3,7 +3,7 @@
 //
 // A warp works through its share of the tile in rows of 32 neighbouring items, one to a lane, so
 // that a ballot gives a row's marks as one word.
-#include "select_job.h"
+#include "lib/select_job.h"
 #include "select_rules.cuh"
 
 #include <upsweep/device/chain.cuh>

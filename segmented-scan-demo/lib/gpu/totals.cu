@@ -1,8 +1,8 @@
 // Totals by offsets or rows that need no head flags, and so cost little more than one read.
-#include "common/lib/reduce_range.cuh"
-#include "common/lib/search.cuh"
-#include "common/lib/with_operator.cuh"
-#include "segmented_job.h"
+#include "common/lib/gpu/reduce_range.cuh"
+#include "common/lib/gpu/search.cuh"
+#include "common/lib/gpu/with_operator.cuh"
+#include "lib/segmented_job.h"
 
 #include <algorithm>
 
@@ -171,11 +171,12 @@ __global__ static void join_parts(totals<In, Out, Op> job, chunk_parts<Value> pa
 // get nearly all of the items, so the limits also bound the worst case.
 static bool is_small(const upsw_context *ctx, upsw_offsets table)
 {
-    const size_t most_segments = 256, most_items = 1 << 14, longest_mean = 1 << 17;
+    const upsw_tuning tuned = upsw_tuning_of(ctx);
+    const size_t longest_mean = 1 << 17;
     const size_t multiprocessors = upsw_card_of(ctx).multiprocessors;
-    return table.segment_count <= most_segments * multiprocessors &&
+    return table.segment_count <= tuned.few_segments * multiprocessors &&
            table.item_count <=
-               std::min(most_items * multiprocessors, longest_mean * table.segment_count);
+               std::min(tuned.few_items * multiprocessors, longest_mean * table.segment_count);
 }
 
 static bool has_short_rows(upsw_offsets table, upsw_array in)

@@ -1,7 +1,7 @@
 /* The inside of a context, and the table of what each backend does for it. */
 #pragma once
 
-#include "types.h"
+#include "common/lib/types.h"
 
 #include <upsweep/device/runtime.h>
 

@@ -2,8 +2,8 @@
 // unsigned integers share a sum, and every minimum and maximum of a width is one kernel.
 #pragma once
 
-#include "scaled.h"
-#include "types.h"
+#include "common/lib/scaled.h"
+#include "common/lib/types.h"
 
 #include <upsweep/device/operators.cuh>
 #include <utility>

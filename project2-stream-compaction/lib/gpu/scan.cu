@@ -1,6 +1,6 @@
 // Hands a scan to the device headers' scan, with the right types and operator.
-#include "common/lib/with_operator.cuh"
-#include "scan_job.h"
+#include "common/lib/gpu/with_operator.cuh"
+#include "lib/scan_job.h"
 
 #include <upsweep/device/scan.cuh>
 

@@ -1,7 +1,7 @@
 /* Gather on the CPU. Indices are widened a block at a time, so that one loop serves all their
  * types; a negative one becomes too big for any array. */
 #include "common/lib/cpu_chunks.h"
-#include "select_job.h"
+#include "lib/select_job.h"
 
 enum { BLOCK_INDICES = 512 }; /* widened, they take a small part of L1 */
 

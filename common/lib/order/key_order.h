@@ -2,7 +2,7 @@
  * compiled for a width; type, direction and the treatment of ties are these run-time numbers. */
 #pragma once
 
-#include "types.h"
+#include "common/lib/types.h"
 
 typedef struct {
     uint64_t flip;     /* applied last: the sign bit for signed integers, all bits to descend */

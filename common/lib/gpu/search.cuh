@@ -2,7 +2,7 @@
 // `high` if there is none.
 #pragma once
 
-#include "segments.h"
+#include "common/lib/segments.h"
 
 #include <upsweep/device/launch.cuh>
 #include <upsweep/device/warp.cuh>

@@ -1,6 +1,6 @@
 // Finding offsets from sorted keys (key_search.h) on the GPU.
-#include "key_search.h"
-#include "segmented_job.h"
+#include "lib/key_search.h"
+#include "lib/segmented_job.h"
 
 #include <upsweep/device/launch.cuh>
 

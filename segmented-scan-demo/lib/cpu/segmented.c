@@ -4,7 +4,7 @@
  * the value at each segment's end.
  *
  * A chunk's total is its count of heads, and the running value at its end. */
-#include "segmented_cpu.h"
+#include "segmented.h"
 
 #include <math.h>
 
@@ -122,28 +122,28 @@ static void write_halves(const upsw_chunk *chunk, const uint8_t *heads, size_t h
 
 #define ARITHMETIC uint64_t
 #define ITEM int8_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM uint8_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM int16_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM uint16_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM int32_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM uint32_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM int64_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM uint64_t
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #undef ARITHMETIC
 
 #define ARITHMETIC ITEM
 #define ITEM float
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 #define ITEM double
-#include "segmented_cpu_template.h"
+#include "segmented_template.h"
 
 /* Rounds a chunk's running sums. Its totals are then picked out as any 16 bits are. */
 static void write_halves(const upsw_chunk *chunk, const uint8_t *heads, size_t heads_before,

@@ -1,4 +1,4 @@
-/* The CPU's segmented scan for one type of output. segmented_cpu.c includes this once for each,
+/* The CPU's segmented scan for one type of output. segmented.c includes this once for each,
  * having defined ITEM, ARITHMETIC, and NAME(name), which adds the type's suffix. */
 
 UPSW_INLINE ITEM NAME(from_bits)(uint64_t bits)

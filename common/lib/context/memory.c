@@ -1,5 +1,5 @@
 /* Backend memory: the user's arrays, and the scratch that a context keeps between calls. */
-#include "checks.h"
+#include "common/lib/checks.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
  * Vectors are 16 bytes on every machine: a core sums those about as fast as memory feeds it, and
  * floats then round the same way everywhere. */
 #include "common/lib/cpu_chunks.h"
-#include "scan_job.h"
+#include "lib/scan_job.h"
 
 /* Every minimum and maximum is one operation here, the unsigned or float maximum: an item is
  * xor-ed with `flip` as it is read, and again as it is written. */
@@ -34,37 +34,37 @@ enum { VECTOR_BYTES = sizeof(upsw_vector) };
 #define BITS uint8_t
 #define IS_FLOAT 0
 #define NAME(name) name##_u8
-#include "scan_cpu_template.h"
+#include "scan_template.h"
 
 #define ITEM uint16_t
 #define BITS uint16_t
 #define IS_FLOAT 0
 #define NAME(name) name##_u16
-#include "scan_cpu_template.h"
+#include "scan_template.h"
 
 #define ITEM uint32_t
 #define BITS uint32_t
 #define IS_FLOAT 0
 #define NAME(name) name##_u32
-#include "scan_cpu_template.h"
+#include "scan_template.h"
 
 #define ITEM uint64_t
 #define BITS uint64_t
 #define IS_FLOAT 0
 #define NAME(name) name##_u64
-#include "scan_cpu_template.h"
+#include "scan_template.h"
 
 #define ITEM float
 #define BITS uint32_t
 #define IS_FLOAT 1
 #define NAME(name) name##_f32
-#include "scan_cpu_template.h"
+#include "scan_template.h"
 
 #define ITEM double
 #define BITS uint64_t
 #define IS_FLOAT 1
 #define NAME(name) name##_f64
-#include "scan_cpu_template.h"
+#include "scan_template.h"
 
 /* A float's order is reversed by its sign. An integer's flip is the one that turns the operator's
  * identity into 0, the least unsigned number. */

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "common/lib/cpu_chunks.h"
-#include "segmented_job.h"
+#include "lib/segmented_job.h"
 
 enum { CHUNK_ITEMS = UPSW_CHUNK_BYTES / sizeof(upsw_wide_item) };

@@ -5,7 +5,7 @@
 // get their totals, in an earlier launch; the tile only searches it for the other segments.
 #pragma once
 
-#include "common/lib/search.cuh"
+#include "common/lib/gpu/search.cuh"
 
 #include <upsweep/device/tile.cuh>
 

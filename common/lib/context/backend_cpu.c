@@ -1,5 +1,5 @@
 /* The CPU backend's side of a context: host memory, and how many threads a call may start. */
-#include "checks.h"
+#include "common/lib/checks.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Inspecting offsets on the GPU.
-#include "segments.h"
+#include "common/lib/segments.h"
 
 #include <upsweep/device/launch.cuh>
 

@@ -1,6 +1,6 @@
 // Gather. A record is moved in the widest units that its size and both arrays' alignment allow, a
 // thread to a unit, so that the writes are coalesced whatever the record's size.
-#include "select_job.h"
+#include "lib/select_job.h"
 
 #include <upsweep/device/launch.cuh>
 #include <upsweep/device/operators.cuh>

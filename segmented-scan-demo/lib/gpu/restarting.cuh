@@ -1,7 +1,7 @@
 // The operator that starts again at each head, and a thread's serial work with it.
 #pragma once
 
-#include "common/lib/with_operator.cuh"
+#include "common/lib/gpu/with_operator.cuh"
 
 #include <upsweep/device/scan.cuh>
 

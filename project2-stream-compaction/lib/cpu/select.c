@@ -2,8 +2,8 @@
  * chunks before it have been counted. Packing goes a small block at a time, in two steps: mark each
  * item with a byte, as a caller's mask does, and then move the marked ones together. */
 #include "common/lib/cpu_chunks.h"
-#include "select_cpu_avx2.h"
-#include "select_job.h"
+#include "lib/select_job.h"
+#include "select_avx2.h"
 
 typedef struct {
     const select_job *job;
@@ -17,19 +17,19 @@ enum { BLOCK_ITEMS = 256 }; /* so that the second step finds the items still in 
 
 #define BITS uint8_t
 #define NAME(name) name##_8
-#include "select_cpu_template.h"
+#include "select_template.h"
 
 #define BITS uint16_t
 #define NAME(name) name##_16
-#include "select_cpu_template.h"
+#include "select_template.h"
 
 #define BITS uint32_t
 #define NAME(name) name##_32
-#include "select_cpu_template.h"
+#include "select_template.h"
 
 #define BITS uint64_t
 #define NAME(name) name##_64
-#include "select_cpu_template.h"
+#include "select_template.h"
 
 #define CALL_FOR_WIDTH(width, name, ...)                                                           \
     ((width) == 1   ? name##_8(__VA_ARGS__)                                                        \

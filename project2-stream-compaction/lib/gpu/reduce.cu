@@ -1,8 +1,8 @@
 // A reduction in one launch. Nothing is written on the way, so the items go straight to registers,
 // and the blocks meet only once, at the end.
-#include "common/lib/reduce_range.cuh"
-#include "common/lib/with_operator.cuh"
-#include "scan_job.h"
+#include "common/lib/gpu/reduce_range.cuh"
+#include "common/lib/gpu/with_operator.cuh"
+#include "lib/scan_job.h"
 
 #include <algorithm>
 #include <upsweep/device/chain.cuh>

@@ -1,5 +1,5 @@
 /* The steps of a CPU selection for one width, as plain loops that the compiler vectorises.
- * select_cpu.c includes this once for each, having defined the unsigned BITS, and NAME(name), which
+ * select.c includes this once for each, having defined the unsigned BITS, and NAME(name), which
  * gives a name that width's suffix. */
 
 typedef BITS NAME(item) __attribute__((may_alias));

@@ -1,4 +1,4 @@
-/* The CPU scan for one type. scan_cpu.c includes this once for each, having defined ITEM, the
+/* The CPU scan for one type. scan.c includes this once for each, having defined ITEM, the
  * unsigned BITS of the same width, IS_FLOAT, and NAME(name), which adds the type's suffix. */
 
 typedef ITEM NAME(item_lanes) __attribute__((vector_size(VECTOR_BYTES)));

@@ -1,6 +1,6 @@
 // The CUDA backend's side of a context. Apart from launches, every call that the library makes to
 // the CUDA runtime is here.
-#include "checks.h"
+#include "common/lib/checks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,7 +53,8 @@ static upsw_status leave(upsw_context *ctx, cudaError_t error)
 static upsw_status wait_for_device(upsw_context *ctx)
 {
     void *memory = nullptr;
-    UPSW_TRY(ON_DEVICE(ctx, cudaMalloc(&memory, 1)));
+    if (ON_DEVICE(ctx, cudaMalloc(&memory, 1)) != UPSW_OK) // the card is full
+        return ON_DEVICE(ctx, cudaDeviceSynchronize());
     return ON_DEVICE(ctx, cudaFree(memory));
 }
 
@@ -103,7 +104,8 @@ static bool capturing(upsw_context *ctx)
 static upsw_status use_stream(upsw_context *ctx, void *stream)
 {
     UPSW_TRY(take_over(ctx));
-    if (ctx->lender.borrow)
+    // With a lender, only a user's own kernels make the context keep anything.
+    if (ctx->lender.borrow && !ctx->pools[UPSW_CHAIN_POOL] && !ctx->pools[UPSW_SCRATCH_POOL])
         return UPSW_OK;
     const cudaStream_t old = stream_of(ctx),
                        next = stream ? (cudaStream_t)stream : cudaStreamLegacy;
