@@ -21,6 +21,7 @@ check_report() { .venv/bin/python -m pytest --quiet -p no:cacheprovider common/r
 # Each file is linted once, as the emulator's build compiles it, where a kernel is plain C++. A .cu
 # takes the place of the file that includes it there, since the analyser skips included files.
 # peers/*.cu are left out: they need the real CUDA headers, which Debian 12's clang cannot parse.
+# GCC's --param means nothing to clang.
 # CMake does not name a standard that is the compiler's default, and clang's default may be older.
 check_tidy() {
     mkdir -p build/lint
@@ -29,6 +30,7 @@ check_tidy() {
         map(select(.file | endswith(".cu") | not))
         | sort_by(.command | contains("UPSW_EMULATED=1") | not) | unique_by(.file)
         | map(.command |= sub("[+][+] "; "++ -std=gnu++17 "))
+        | map(.command |= gsub(" --param=[^ ]+"; ""))
         | map(.file |= kernel | .command |= (kernel | sub(" -c (?=.*[.]cu$)"; " -x c++ -c ")))' \
         build/compile_commands.json >build/lint/compile_commands.json
     jq -r '.[].file' build/lint/compile_commands.json |

@@ -18,10 +18,10 @@ static void record(bench *b, result_row row, unsigned parameter)
 void study_hybrid(bench *b)
 {
     const step without_gpu = {"hybrid_without_gpu", host_hybrid.kind, host_hybrid.run};
-    const step *const sorts[] = {&host_std, &without_gpu, &host_hybrid, &host_thrust,
-                                 &host_library};
+    const step *const sorts[] = {&host_std,    &without_gpu,  &host_hybrid,
+                                 &host_thrust, &host_library, NULL};
     upsw_array keys = draw_keys("uniform", RACE_COUNT, UPSW_I32);
-    for (size_t i = 0; b->gpu && i < sizeof sorts / sizeof *sorts; i++) {
+    for (size_t i = 0; b->gpu && sorts[i]; i++) {
         hybrid_plan plan = {.pairs_per_cpu_thread = sorts[i] == &without_gpu ? UINT_MAX : 0};
         result_row row = bench_host_sort(b, sorts[i], keys, plan);
         if (row.microseconds > 0)

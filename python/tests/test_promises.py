@@ -27,9 +27,10 @@ def traced():
 def test_contiguous_arrays_are_not_copied(traced):
     out, read_only = np.empty_like(KEYS), np.frombuffer(KEYS, "int32")
     read_only.flags.writeable = False
-    tracemalloc.clear_traces()
-    upsweep.cumsum(read_only, out=out)
-    upsweep.cummax(out.reshape(-1, 16), 1, out=out.reshape(-1, 16))
+    for _ in range(2):  # the first round takes the threads' scratch, which the context keeps
+        tracemalloc.clear_traces()
+        upsweep.cumsum(read_only, out=out)
+        upsweep.cummax(out.reshape(-1, 16), 1, out=out.reshape(-1, 16))
     assert traced()[1] < KEYS.nbytes / 4
 
 

@@ -57,7 +57,7 @@ atomic_access::~atomic_access()
 using namespace emulator;
 
 #define HOOK(name, ...)                                                                            \
-    extern "C" void __tsan_##name(const void *at)                                                  \
+    extern "C" void __tsan_##name(void *at)                                                        \
     {                                                                                              \
         touch(__builtin_return_address(0), at, __VA_ARGS__);                                       \
     }
@@ -73,12 +73,12 @@ HOOKS(8)
 HOOKS(16)
 
 extern "C" {
-void __tsan_read_range(const void *at, size_t bytes)
+void __tsan_read_range(void *at, size_t bytes)
 {
     touch(__builtin_return_address(0), at, bytes, false);
 }
 
-void __tsan_write_range(const void *at, size_t bytes)
+void __tsan_write_range(void *at, size_t bytes)
 {
     touch(__builtin_return_address(0), at, bytes, true);
 }

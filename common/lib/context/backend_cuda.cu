@@ -107,8 +107,7 @@ static upsw_status use_stream(upsw_context *ctx, void *stream)
     // With a lender, only a user's own kernels make the context keep anything.
     if (ctx->lender.borrow && !ctx->pools[UPSW_CHAIN_POOL] && !ctx->pools[UPSW_SCRATCH_POOL])
         return UPSW_OK;
-    const cudaStream_t old = stream_of(ctx),
-                       next = stream ? (cudaStream_t)stream : cudaStreamLegacy;
+    cudaStream_t old = stream_of(ctx), next = stream ? (cudaStream_t)stream : cudaStreamLegacy;
     const unsigned long long old_capture = capture_of(ctx, old);
     if (old_capture != capture_of(ctx, next))
         return old_capture ? wait_for_device(ctx) : ON_DEVICE(ctx, cudaStreamSynchronize(old));
