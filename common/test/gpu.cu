@@ -157,10 +157,10 @@ static void keep_busy(void *stream)
         sweep_l2((cudaStream_t)stream);
 }
 
-// The strictest mode: it forbids every thread to wait or allocate, unless that thread opts out.
+// A global capture would forbid the tools' own waits on other threads.
 static void begin_capture(upsw_context *ctx)
 {
-    require(cudaStreamBeginCapture(stream_of(ctx), cudaStreamCaptureModeGlobal));
+    require(cudaStreamBeginCapture(stream_of(ctx), cudaStreamCaptureModeThreadLocal));
 }
 
 static void *end_capture(upsw_context *ctx)
