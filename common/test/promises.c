@@ -291,6 +291,7 @@ void promise_stream_change(test *t, trial *each)
     trial_run(t, each);
     trial_load(each);
     poison(t->ctx, each->given.in);
+    CHECK_OK(t, upsw_wait(t->ctx));
     void *old = use_new_stream(t);
     keep_busy(t, old);
     CHECK_OK(t, upsw_copy(t->ctx, late, each->given.in));
