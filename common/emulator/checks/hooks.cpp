@@ -73,12 +73,12 @@ HOOKS(8)
 HOOKS(16)
 
 extern "C" {
-void __tsan_read_range(void *at, size_t bytes)
+void __tsan_read_range(void *at, long bytes)
 {
     touch(__builtin_return_address(0), at, bytes, false);
 }
 
-void __tsan_write_range(void *at, size_t bytes)
+void __tsan_write_range(void *at, long bytes)
 {
     touch(__builtin_return_address(0), at, bytes, true);
 }
