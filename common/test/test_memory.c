@@ -1,5 +1,6 @@
 /* A test's arrays, which are poisoned and guarded, and its allocator, which can be made to fail. */
 #include "arrays.h"
+#include "common/lib/context/context.h"
 #include "off_limits.h"
 #include "test.h"
 
@@ -25,6 +26,8 @@ static upsw_array make_buffer(test *t, size_t count, upsw_type type, size_t skew
     else
         must(t->ctx, upsw_alloc(t->ctx, &buffer->whole, end + GUARD_BYTES, UPSW_U8));
     poison(on_host ? NULL : t->ctx, buffer->whole);
+    if (!on_host) /* not upsw_wait, which would take a report of bad data from the case */
+        must(t->ctx, t->ctx->table->wait(t->ctx));
     forbid_bytes(buffer->whole.data, start);
     forbid_bytes((char *)buffer->whole.data + end, GUARD_BYTES);
     t->buffers = buffer;

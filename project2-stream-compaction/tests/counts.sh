@@ -6,7 +6,7 @@ twin=$(realpath "$(dirname "$1")/../tests")/upsweep-scan-emulated
 profile=$(realpath "$(dirname "$0")/../results/h100-profile.csv")
 # shellcheck source=../../common/tests/expect.bash
 source "$(dirname "$0")/../../common/tests/expect.bash"
-if ! grep -qs __tsan_read4 "$twin" || ! grep -qs B6shared "$twin"; then
+if grep -qs __asan_init "$twin" || ! grep -qs __tsan_read4 "$twin" || ! grep -qs B6shared "$twin"; then
     echo "skipped: this build's emulator does not check the steps"
     exit 77
 fi

@@ -74,8 +74,9 @@ const array *nearest_array(const access &now)
 {
     report_held_fault();
     std::string what = now.writes ? "writes " : "reads ";
-    const char *advice = "The last item of n is n - 1. Check each end of the index: the last block, "
-                         "for one, usually has more threads than items.";
+    const char *advice =
+        "The last item of n is n - 1. Check each end of the index: the last block, "
+        "for one, usually has more threads than items.";
     if (!missed) {
         what += "global memory outside every allocation";
     } else {
