@@ -2,6 +2,7 @@
 #include "cases.h"
 #include "common/lib/checks.h"
 
+#include <algorithm>
 #include <initializer_list>
 #include <upsweep/device/block_scan.cuh>
 #include <upsweep/device/scan.cuh>
@@ -96,6 +97,37 @@ static void block_scans(test *t)
     }
 }
 
+struct alignas(16) extremes {
+    uint64_t least, greatest;
+};
+
+// Side by side in a vector, where some toolkits misplace the half that one instruction reduces.
+__global__ static void find_extremes(const uint64_t *in, extremes *out)
+{
+    const uint64_t own = in[thread_index()];
+    const extremes both = {warp_min(own), warp_max(own)};
+    if (lane_index() == 0)
+        out[blockIdx.x] = both;
+}
+
+static void wide_extremes(test *t)
+{
+    const size_t warps = 64;
+    upsw_array items = test_host(t, warps * warp_size, UPSW_U64);
+    upsw_array wanted = test_host(t, 2 * warps, UPSW_U64);
+    uint64_t *item = (uint64_t *)items.data, *both = (uint64_t *)wanted.data;
+    for (size_t warp = 0; warp < warps; warp++, item += warp_size) {
+        for (int lane = 0; lane < warp_size; lane++)
+            item[lane] = random_word(warp, lane) >> warp;
+        both[2 * warp] = *std::min_element(item, item + warp_size);
+        both[2 * warp + 1] = *std::max_element(item, item + warp_size);
+    }
+    upsw_array in = test_input(t, items, 0), out = test_output(t, wanted.count, UPSW_U64, 0);
+    CHECK_OK(t, launch(t->ctx, {warps, warp_size}, find_extremes, (uint64_t *)in.data,
+                       (extremes *)out.data));
+    CHECK_SAME(t, out, wanted);
+}
+
 __global__ static void note_spans(tiling cut, size_t count, int64_t *firsts, int64_t *ends)
 {
     const tile_span span = span_of(cut, count);
@@ -168,6 +200,7 @@ const test_case device_cases[] = {
     {"a custom operator's operands are never swapped", operands_keep_their_order, ONLY_CUDA},
     {"the chain's tags wrap safely", tags_wrap, ONLY_CUDA},
     {"block scans of any number of warps", block_scans, ONLY_CUDA},
+    {"a warp's least and greatest of 64 bits", wide_extremes, ONLY_CUDA},
     {"a tile may start beyond item 2^32", far_tiles, ONLY_CUDA},
     {"a block may have the card's shared memory, and no more", shared_memory_is_limited, ONLY_CUDA},
     {"a context keeps to its device, and restores the caller's", other_devices, ONLY_CUDA},

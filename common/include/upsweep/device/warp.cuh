@@ -109,8 +109,10 @@ __device__ scanned<T> warp_scan(T value, Op op, int lanes = warp_size)
     return {lane_index() == 0 ? op.identity() : before, from_lane(inclusive, lanes - 1, lanes)};
 }
 
-// From sm_80 on, one instruction sums a warp's 32-bit integers. The emulator has it too.
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+// From sm_80 on, one instruction reduces a warp's 32-bit integers. The emulator has it too. The
+// ptxas of CUDA 12.0 to 12.4 can put its result in the wrong half of a 64-bit value; 12.6 does not.
+#if !defined(__CUDA_ARCH__) ||                                                                     \
+    (__CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1206)
 #define UPSW_HAS_REDUX 1
 #else
 #define UPSW_HAS_REDUX 0
@@ -134,7 +136,7 @@ __device__ T warp_reduce(T value, Op op, int lanes = warp_size)
 // The greatest of all lanes' unsigned integers, in every lane.
 __device__ inline uint32_t warp_max(uint32_t value)
 {
-#if __CUDA_ARCH__ >= 800
+#if UPSW_HAS_REDUX && defined(__CUDA_ARCH__)
     return __reduce_max_sync(all_lanes, value);
 #else
     return warp_reduce(value, extreme<uint32_t>{0});
@@ -150,7 +152,7 @@ __device__ inline uint64_t warp_max(uint64_t value)
 // And the least.
 __device__ inline uint32_t warp_min(uint32_t value)
 {
-#if __CUDA_ARCH__ >= 800
+#if UPSW_HAS_REDUX && defined(__CUDA_ARCH__)
     return __reduce_min_sync(all_lanes, value);
 #else
     return ~warp_max(~value);

@@ -8,14 +8,6 @@
 
 using namespace upsw;
 
-// Built by CUDA 12.0, the descent has left a segment's top unwritten, for a cause that is not
-// known. It is tested only with CUDA 13, so older toolkits take the other ways.
-#if defined(__CUDACC__) && __CUDACC_VER_MAJOR__ < 13
-constexpr bool may_descend = false;
-#else
-constexpr bool may_descend = true;
-#endif
-
 template <class Key>
 static upsw_status by_warps(upsw_context *ctx, const sort_job &job)
 {
@@ -54,7 +46,7 @@ static upsw_status find_top(upsw_context *ctx, upsw_arena arena, const sort_job 
     const size_t mean = job.count / std::max<size_t>(table.segment_count, 1), shortest_row = 16;
     if (!table.offsets && mean >= shortest_row && mean <= longest_short_row && job.top <= warp_size)
         return by_warps<Key>(ctx, job);
-    if (may_descend && table.segment_count > 0 && mean >= std::max<size_t>(8 * job.top, 512) &&
+    if (table.segment_count > 0 && mean >= std::max<size_t>(8 * job.top, 512) &&
         job.top <= upsw_tuning_of(ctx).most_top && upsw_longest_segment(table) < size_t(1) << 31)
         return by_descent<Key>(ctx, arena, job);
     if (is_long_top(ctx, job))
