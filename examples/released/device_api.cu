@@ -10,7 +10,7 @@
 using items = std::vector<unsigned>;
 
 #ifdef __CUDACC__
-constexpr size_t large_count = 1 << 22, rounds = 20;
+constexpr size_t large_count = 1 << 24, rounds = 10;
 #else // on the emulator
 constexpr size_t large_count = 1 << 16, rounds = 1;
 #endif
@@ -64,21 +64,23 @@ static items serial_scan(items scanned, Op op)
 }
 
 // The second scan must wait for the first, though it is compiled for a card that has no early
-// start.
+// start. Its operator is this file's, so that the linker cannot take the library's kernel for it.
 static void after_the_library(unsigned *in, unsigned *out)
 {
     const size_t tail = 512;
-    const upsw::sum<unsigned> sum;
+    const upsw_array from = UPSW_ARRAY(in, large_count), to = UPSW_ARRAY(out, large_count);
     for (unsigned round = 0; round < rounds; round++) {
         items host = sample(large_count, round);
         upload(host, in);
-        must(
-            upsw_scan(ctx, UPSW_ARRAY(in, large_count), UPSW_ARRAY(out, large_count), UPSW_SUM, 0));
+        for (unsigned busy = 0; busy < rounds; busy++) // so that both are queued before either runs
+            must(upsw_scan(ctx, from, to, UPSW_MAX, 0));
+        must(upsw_scan(ctx, from, to, UPSW_SUM, 0));
         upsw::scan_arguments<unsigned, unsigned, unsigned> job = {out + large_count - tail, tail,
                                                                   in, tail};
-        must(upsw::scan(ctx, job, sum));
-        host = serial_scan(host, sum);
-        expect("a scan after upsw_scan", in, serial_scan({host.end() - tail, host.end()}, sum));
+        must(upsw::scan(ctx, job, last_nonzero()));
+        host = serial_scan(host, upsw::sum<unsigned>());
+        expect("a scan after upsw_scan", in,
+               serial_scan({host.end() - tail, host.end()}, last_nonzero()));
     }
 }
 
