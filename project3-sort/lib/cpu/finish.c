@@ -1,6 +1,6 @@
 /* Finishing a range in one core's cache. Radix passes, least digit first, sort its ranks by just
  * enough leading bits to tell most of them apart; the few runs that then tie are sorted again. So
- * 64-bit keys take no more passes than 32-bit ones. */
+ * 64-bit keys take no more passes than 32-bit ones. Keys alone first try quicksort.c. */
 #include "plan.h"
 
 enum {
@@ -183,10 +183,13 @@ UPSW_INLINE void finish_in_room_of(size_t size, const finish *task, char *room)
     for (size_t i = 0; i < range.count; i++)
         store_bits(size, room, i, rank_of(size, order, load_bits(size, keys, i)));
 
-    sort_ranks(&lists, range.count);
+    /* The next range is likely to follow this one. */
+    char *out = order.ties ? NULL : (char *)job->keys_out + range.out * size;
+    const char *const wanted_next[] = {out, keys + range.count * size};
+    if (order.ties || !upsw_quicksort(size, room, lists.other.ranks, range.count, wanted_next))
+        sort_ranks(&lists, range.count);
 
     if (!order.ties) {
-        char *out = (char *)job->keys_out + range.out * size;
         for (size_t i = 0; i < range.needed; i++)
             store_bits(size, out, i, bits_of(size, order, load_bits(size, room, i)));
     } else if (job->keys_out) {

@@ -70,6 +70,12 @@ size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team,
 /* Sorts a range of at most plan->capacity items into the outputs. */
 void upsw_finish_range(const sort_plan *plan, sort_range range, char *room);
 
+/* Sorts ranks where they lie. Gives false, and leaves them in some order, if the CPU has no vectors
+ * for it, or if its pivots fail so often that radix passes would be quicker. Meanwhile it
+ * prefetches as many bytes from each of two addresses. */
+bool upsw_quicksort(size_t size, char *ranks, char *spare, size_t count,
+                    const char *const wanted_next[2]);
+
 /* Writes the top of a whole segment, of at most MOST_PICKED items, to the outputs. */
 void upsw_pick_top(const sort_plan *plan, sort_range range, sort_team team);
 

@@ -18,8 +18,9 @@ typedef struct {
     sort_range range;
     sort_team team;
     rank_span span; /* ranks beyond it go to the first or the last bin */
-    int shift;
-    size_t bins; /* after counting, only those that hold needed items */
+    int shift, last_digit;
+    size_t bins;          /* after counting, only those that hold needed items */
+    double origin, scale; /* unless `scale` is 0, digits go by the floats' values instead */
 } split;
 
 static split_room *room_of(const split *task, int thread)
@@ -50,6 +51,34 @@ static rank_span exact_span(split *task)
     return span;
 }
 
+/* A NaN counts as infinity. */
+UPSW_INLINE double value_at(size_t size, const void *keys, size_t index)
+{
+    float narrow;
+    double value;
+    memcpy(size == sizeof narrow ? (void *)&narrow : &value, (char *)keys + index * size, size);
+    value = size == sizeof narrow ? narrow : value;
+    return value < INFINITY ? value : INFINITY;
+}
+
+/* Around zero most ranks belong to tiny numbers that few keys have, so values spread keys better.
+ */
+static void try_values(split *task, const void *sample)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const double value = task->key_size == 4 ? value_at(4, sample, i) : value_at(8, sample, i);
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+    }
+    const double scale = (1 << upsw_split_bits(task->range.count, task->team)) / (most - least);
+    const bool descends = task->plan->job->order.flip != 0;
+    if (least <= 0 && most >= 0 && isnormal(scale)) {
+        task->origin = descends ? most : least;
+        task->scale = descends ? -scale : scale;
+    }
+}
+
 /* A long segment's span is guessed from a sample, which saves a pass and ignores outliers. A bad
  * guess wastes one split at most, since a bin's span is exact. Out of line, so that deeper splits
  * do without the sample's stack. */
@@ -60,6 +89,8 @@ __attribute__((noinline)) static rank_span sampled_span(split *task)
     const char *keys = keys_of(task->plan, task->range);
     for (size_t i = 0; i < SAMPLES; i++) /* unevenly, so as not to keep step with a period */
         store_bits(size, sample, i, load_bits(size, keys, i * stride + i * i % stride));
+    if (size >= sizeof(float) && task->plan->job->order.infinity)
+        try_values(task, sample);
     rank_span span = span_of(size, task->plan->job->order, sample, SAMPLES);
     return span.low < span.high ? span : exact_span(task);
 }
@@ -74,6 +105,16 @@ UPSW_INLINE bin_digit find_digits(size_t size, const split *task, const char *ke
     bin_digit least = MOST_BINS;
     for (size_t byte = 0; byte < count * size; byte += UPSW_CACHE_LINE)
         upsw_prefetch_after(keys + byte);
+    if (size >= sizeof(float) && task->scale != 0) {
+        const double origin = task->origin, scale = task->scale, last = task->last_digit;
+        for (size_t i = 0; i < count; i++) {
+            const double place = (value_at(size, keys, i) - origin) * scale;
+            const double above = place > 0 ? place : 0;
+            digits[i] = (int)(above < last ? above : last);
+            least = digits[i] < least ? digits[i] : least;
+        }
+        return least;
+    }
     for (size_t i = 0; i < count; i++) {
         uint64_t rank = rank_of(size, order, load_bits(size, keys, i));
         rank = lesser_rank(size, greater_rank(size, rank, span.low), span.high);
@@ -275,8 +316,10 @@ size_t upsw_split_range(const sort_plan *plan, sort_range range, sort_team team,
         return 0;
     }
 
-    task.shift = bit_length(extent >> upsw_split_bits(range.count, team));
-    task.bins = (extent >> task.shift) + 1;
+    const int bits = upsw_split_bits(range.count, team);
+    task.shift = bit_length(extent >> bits);
+    task.last_digit = task.scale != 0 ? (1 << bits) - 1 : (int)(extent >> task.shift);
+    task.bins = task.last_digit + 1;
     run_on_threads(team.threads, count_stripe, &task);
     task.bins = place_bins(&task, starts);
     run_on_threads(team.threads, move_stripe, &task);
