@@ -30,6 +30,10 @@ upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segme
 upsw_status upsw_plain_totals_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job);
 bool upsw_has_plain_totals(const upsw_context *ctx, const segmented_job *job);
 
+/* The same for a small scan by offsets. */
+upsw_status upsw_small_scan_cuda(upsw_context *ctx, const segmented_job *job);
+bool upsw_is_small_scan(const upsw_context *ctx, const segmented_job *job);
+
 /* `offsets` is never empty. */
 upsw_status upsw_offsets_from_keys_cpu(upsw_context *ctx, upsw_array keys, upsw_array offsets);
 upsw_status upsw_offsets_from_keys_cuda(upsw_context *ctx, upsw_array keys, upsw_array offsets);

@@ -156,6 +156,8 @@ upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segme
 {
     if (upsw_has_plain_totals(ctx, job))
         return upsw_plain_totals_cuda(ctx, arena, job);
+    if (upsw_is_small_scan(ctx, job))
+        return upsw_small_scan_cuda(ctx, job);
     const upsw_type in_type = job->in.data ? job->in.type : job->out.type;
     return with_operator(in_type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         return run<decltype(in), decltype(out)>(ctx, arena, job, op);
