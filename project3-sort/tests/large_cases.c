@@ -4,6 +4,7 @@
 #include "common/test/large.h"
 
 #include <stdlib.h>
+#include <upsweep/device/runtime.h>
 
 enum { PERIOD = 1001, PERIOD_ROWS = 3 };
 
@@ -240,6 +241,26 @@ static void third_level(test *t)
     check_top(t, a, check_stable(t, a), 1000, true);
 }
 
+/* The last turn hides from the samples a value that overflows the first block's 16-bit count. */
+static void counted_ahead(test *t)
+{
+    const size_t blocks = upsw_card_of(t->ctx).multiprocessors, step = 16384;
+    const upsw_type types[] = {UPSW_U32, UPSW_I64, UPSW_F32, UPSW_I32};
+    for (size_t turn = 0; turn < 4; turn++) {
+        const size_t count = blocks * 1300000 + 77;
+        if (!test_has_room(t, count, 32))
+            return;
+        attempt a = {"any bits", test_host(t, count, types[turn])};
+        fill_random(upsw_view(a.keys.data, upsw_bytes(a.keys) / 4, UPSW_U32), turn);
+        for (size_t i = 0; turn == 3 && i < 66000; i++)
+            store_whole(a.keys, (i % 40 + 1) * blocks * step + i / 40, 12345);
+        a.in_place = turn % 2;
+        a.flags = turn / 2 ? UPSW_DESCENDING : 0;
+        check_keys(t, a);
+        test_release(t);
+    }
+}
+
 static const size_t short_row = 201, long_row = 60001;
 
 const test_case large_cases[] = {
@@ -255,6 +276,7 @@ const test_case large_cases[] = {
     {"segments: each call on over 2^32 bytes in short rows", rows_past_32_bits, LARGE, &short_row},
     {"segments: each call on over 2^32 bytes in long rows", rows_past_32_bits, LARGE, &long_row},
     {"sort: every distribution, with many tiles for each block", every_distribution, LARGE},
+    {"sort: two levels that are counted in one read", counted_ahead, LARGE | ONLY_CUDA},
     {"sort and top: bins that are split a third time", third_level, LARGE | ONLY_CUDA},
     {NULL},
 };

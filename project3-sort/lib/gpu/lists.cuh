@@ -89,6 +89,7 @@ struct digit_rule {
     linear_map<Rank> map; // to a line's bins, or a curve's cells
     int bins;
     digit_kind kind;
+    uint32_t first_bin; // of a line's, which is digit 0
 
     __device__ int depth() const { return 32 - __clz(bins - 1); } // of a tree of splitters
 };
@@ -119,6 +120,7 @@ struct list_lengths {
     unsigned long long levels[most_levels + 1];
     uint32_t to_finish, windows;
     uint32_t bad_offsets;
+    uint32_t counted_ahead; // keys
 };
 
 template <class Rank>
@@ -138,6 +140,7 @@ struct work_lists {
     uint64_t *stripe_counts;
     uint32_t *tile_counts; // if stable: for each tile, the keys before it in its stripe and bucket
     uint32_t stripes;
+    uint32_t count_ahead; // all the keys, if count_ahead is tried; otherwise 0
 
     // A little under a quarter of a piece, so that four bins still join into one.
     __host__ __device__ uint32_t items_per_bin() const { return finish_size / 9 * 2; }
@@ -147,6 +150,10 @@ struct work_lists {
     }
     __device__ uint32_t bucket_count(int level) const { return lengths->levels[level] >> 32; }
     __device__ uint32_t tile_count(int level) const { return (uint32_t)lengths->levels[level]; }
+    __device__ bool was_counted_ahead(int level) const
+    {
+        return count_ahead && level < 2 && lengths->counted_ahead == count_ahead;
+    }
     __device__ uint32_t tiles_per_stripe(int level) const
     {
         return (tile_count(level) + stripes - 1) / stripes;

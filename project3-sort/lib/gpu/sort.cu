@@ -4,6 +4,7 @@
 // launches.
 #include "lib/gpu/finish/finish.cuh"
 #include "lib/gpu/finish/short_segments.cuh"
+#include "lib/gpu/split/count_ahead.cuh"
 #include "lib/gpu/split/scatter.cuh"
 #include "start.cuh"
 
@@ -43,6 +44,8 @@ struct sorter {
     sort_arrays arrays = {};
     work_lists<Rank> lists = {};
     segment_windows windows = {job.segments};
+    counts_ahead<Rank> *ahead = nullptr;
+    static constexpr bool may_count_ahead = !stable && sizeof(Key) >= 4;
 
     bool is_whole() const { return !job.segments.offsets && job.segments.segment_count == 1; }
     bool has_few_segments() const
@@ -108,6 +111,9 @@ struct sorter {
         for (size_t bin = longest(); bin > lists.finish_size / 4; bin /= most_bins)
             levels++;
         levels = std::min({levels, (int)sizeof(Key) + 1, most_levels - 1}) + (job.top != 0);
+        if (may_count_ahead && is_whole() && job.count <= UINT32_MAX &&
+            job.count / card.multiprocessors >= upsw_tuning_of(ctx).count_ahead_keys)
+            lists.count_ahead = (uint32_t)job.count;
     }
 
     size_t most_tiles() const
@@ -156,6 +162,7 @@ struct sorter {
         lists.stripe_counts =
             take<uint64_t>(arena, 2 * most_bins * std::min<size_t>(lists.stripes, tiles));
         lists.tile_counts = take<uint32_t>(arena, stable ? tiles * most_bins : 0);
+        ahead = take<counts_ahead<Rank>>(arena, lists.count_ahead != 0);
         windows.pieces = take<piece>(arena, windows.count ? windows.count + lists.stripes : 0);
         windows.segments = take<segment_range>(arena, windows.count);
         windows.unsorted = mostly_short() ? (bool *)(lists.lengths + 1) : nullptr;
@@ -213,10 +220,23 @@ struct sorter {
                       windows, needed());
     }
 
+    upsw_status use_counts_ahead(int level) const
+    {
+        const size_t blocks = level == 0 ? upsw_card_of(ctx).multiprocessors : 0;
+        UPSW_TRY(launch(ctx, {blocks, ahead_threads, sizeof(ahead_room<Rank>), true},
+                        count_ahead<Key>, arrays, lists.count_ahead, ahead, lists.lengths));
+        return launch(ctx, {level == 0 ? size_t(1) : most_bins, threads, 0, true}, close_ahead<Key>,
+                      arrays, lists, level, ahead);
+    }
+
     upsw_status split() const
     {
+        const grid counters = {std::min<size_t>(lists.stripes, most_tiles()), threads, 0, true};
         for (int level = 0; level < levels; level++) {
-            UPSW_TRY(launch(ctx, resident(0), count_digits<Key, stable>, arrays, lists, level));
+            if constexpr (may_count_ahead)
+                if (ahead && level < 2)
+                    UPSW_TRY(use_counts_ahead(level));
+            UPSW_TRY(launch(ctx, counters, count_digits<Key, stable>, arrays, lists, level));
             UPSW_TRY(
                 launch(ctx, tiles_of(level), scatter_tiles<Key, stable>, arrays, lists, level));
         }
@@ -247,6 +267,7 @@ struct sorter {
         if (is_whole() && levels && !job.top && job.count <= upsw_tuning_of(ctx).small_sort_keys)
             return upsw_sort_small_cuda(ctx, arena, &job);
         lay_out(arena);
+        UPSW_TRY(upsw_zero(ctx, ahead, ahead ? sizeof *ahead : 0));
         UPSW_TRY(start());
         UPSW_TRY(split());
         UPSW_TRY(finish());

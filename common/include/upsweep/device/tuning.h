@@ -25,6 +25,9 @@ typedef struct {
     size_t small_sort_keys; /* the most that are sorted in two launches */
     size_t most_top;        /* the greatest k for which one block descends to a segment's top */
     size_t few_entries;     /* a block reads these as soon as another launch could shorten them */
+
+    /* For each multiprocessor, the fewest keys whose two levels are counted at once, in 161 KiB. */
+    size_t count_ahead_keys;
 } upsw_tuning;
 
 static inline upsw_tuning upsw_tuning_of(const upsw_context *ctx)
@@ -32,13 +35,13 @@ static inline upsw_tuning upsw_tuning_of(const upsw_context *ctx)
     /* clang-format off */
     static const upsw_tuning rows[] = {
         /* sm_90 and sm_100 */
-        {227 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 2048, 4096},
+        {227 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 2048, 4096, 500000},
         /* sm_80 */
-        {163 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 1536, 4096},
+        {163 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 1536, 4096, 500000},
         /* sm_86, sm_89 and sm_120 */
-        { 99 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19, 1000, 4096},
+        { 99 << 10, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19, 1000, 4096, SIZE_MAX},
         /* sm_75 */
-        {        0, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19,  512, 4096},
+        {        0, 7, 52 << 10, 2 << 20, 96 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19,  512, 4096, SIZE_MAX},
     };
     /* clang-format on */
     const upsw_tuning *row = rows;

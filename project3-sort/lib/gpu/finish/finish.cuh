@@ -299,15 +299,8 @@ __global__ __launch_bounds__(2 * most_threads) void finish_pieces(sort_arrays ar
     __shared__ segment_map<by_index ? most_to_finish : warp_size> starts;
     wait_for_earlier_kernels();
     const uint32_t count = work.pieces ? *work.piece_count : 1;
-    const uint32_t leftovers = work.levels ? work.lists.bucket_count(work.levels) : 0;
     piece next = work.pieces ? work.pieces[blockIdx.x] : work.only;
     arrays.order.ties &= by_index;
-#pragma unroll 1
-    for (uint32_t index = blockIdx.x; index < leftovers; index += gridDim.x) {
-        const bucket<Rank> &own = work.lists.buckets(work.levels)[index];
-        sort_by_bytes<Key>(arrays, own.start, own.start + own.count, source_of(work.levels));
-        __syncthreads();
-    }
     for (size_t index = blockIdx.x; index < count; index += gridDim.x) {
         piece_sorter<Key, by_index> sorter = {arrays, next};
         next = sorter.next = index + gridDim.x < count ? work.pieces[index + gridDim.x] : piece{};
@@ -320,6 +313,13 @@ __global__ __launch_bounds__(2 * most_threads) void finish_pieces(sort_arrays ar
             }
         }
         sorter.finish();
+        __syncthreads();
+    }
+    const uint32_t leftovers = work.levels ? work.lists.bucket_count(work.levels) : 0;
+#pragma unroll 1
+    for (uint32_t index = blockIdx.x; index < leftovers; index += gridDim.x) {
+        const bucket<Rank> &own = work.lists.buckets(work.levels)[index];
+        sort_by_bytes<Key>(arrays, own.start, own.start + own.count, source_of(work.levels));
         __syncthreads();
     }
 }

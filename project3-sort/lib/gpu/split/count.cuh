@@ -111,10 +111,8 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
                              Rank *splitters)
 {
     const int bin = threadIdx.x;
-    // A bin is known to hold one value by its ends. A line or a curve over more ranks than it has
-    // cells times bins cannot cut that finely, and is spared the search for them.
-    const bool mapped = rule.kind != by_splitters;
-    const bool too_wide = mapped && rule.map.high - rule.map.low > most_cells * most_bins;
+    // A bin is known to hold one value by its ends.
+    const bool mapped = rule.kind != by_splitters, too_wide = is_wide(rule);
     if (mapped && !too_wide && bin < rule.bins)
         splitters[bin] = last_rank_of(rule, table, bin);
     const uint64_t before = block_scan(count, sum<uint64_t>()).before;
@@ -186,7 +184,7 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
     const uint32_t bin = threadIdx.x, stripe_length = lists.tiles_per_stripe(level);
     uint32_t tile = blockIdx.x * stripe_length;
     const uint32_t stripe_end = min(tile + stripe_length, lists.tile_count(level));
-    if (tile >= stripe_end)
+    if (tile >= stripe_end || (!stable && lists.was_counted_ahead(level)))
         return;
 
     uint32_t index = bucket_of_tile(lists.buckets(level), lists.bucket_count(level), tile);

@@ -62,11 +62,24 @@ __device__ unsigned bin_on_curve(linear_map<Rank> map, const curve_cell *cells, 
     return (cell.start + __umulhi((uint32_t)place, cell.rise)) >> height_bits;
 }
 
+template <class Rank>
+__device__ unsigned bin_on_line(digit_rule<Rank> line, Rank rank)
+{
+    return line.map.bin(line.map.nearest(rank)) - line.first_bin;
+}
+
+// Whether a line or a curve covers too many ranks to give any of them a bin to itself.
+template <class Rank>
+__device__ bool is_wide(digit_rule<Rank> rule)
+{
+    return rule.kind != by_splitters && rule.map.high - rule.map.low > most_cells * most_bins;
+}
+
 // One rank's digit, by a line or a curve.
 template <class Rank>
 __device__ unsigned mapped_digit(digit_rule<Rank> rule, const digit_table<Rank> &table, Rank rank)
 {
-    return rule.kind == by_line ? rule.map.bin(rule.map.nearest(rank))
+    return rule.kind == by_line ? bin_on_line(rule, rank)
                                 : bin_on_curve(rule.map, table.cells, rank);
 }
 
@@ -90,7 +103,7 @@ __device__ void find_digits(const Rank (&keys)[most_rows], int rows, key_order a
     with_known_order<Key>(any_order, [&](key_order order) {
         if (rule.kind == by_line) {
             for_first_rows<most_rows, 1>(rows, [&](int row) {
-                take(row, rule.map.bin(rule.map.nearest(rank_of<Key>(order, keys[row]))));
+                take(row, bin_on_line(rule, rank_of<Key>(order, keys[row])));
             });
             return;
         }

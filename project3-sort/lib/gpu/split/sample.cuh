@@ -43,6 +43,15 @@ __device__ rank_range<Rank> take_sample(Rank *sample, int size, sampled_keys<Key
     return block_range(range);
 }
 
+// Rounding a sample's range outwards takes in most of what it missed. It also makes the line for
+// keys that fill some low bits into just their top bits.
+template <class Rank>
+__device__ digit_rule<Rank> line_over(rank_range<Rank> range, int bins)
+{
+    const Rank slack = ~Rank(0) >> linear_map<Rank>(range.low, range.high, 1).shift >> 8;
+    return {{Rank(range.low & ~slack), Rank(range.high | slack), (uint32_t)bins}, bins, by_line};
+}
+
 // Whether no bin gets much over twice its share. `counts` is zero before and after.
 template <class Rank>
 __device__ bool spreads_well(digit_rule<Rank> rule, const digit_table<Rank> &table,
@@ -138,11 +147,7 @@ __device__ digit_rule<Rank> choose_digit(sampled_keys<Key> from, int bins, Rank 
     // Top-k spends its splitters on the start of the sample, with a wide margin.
     const int useful = min(size, int(2.0f * size * from.needed / from.count) + samples_per_bin);
     if (useful == size) {
-        // Rounding the range outwards takes in most of what the sample missed. It also makes the
-        // line for keys that fill some low bits into just their top bits.
-        Rank slack = ~Rank(0) >> linear_map<Rank>(range.low, range.high, 1).shift >> 8;
-        digit_rule<Rank> rule = {
-            {Rank(range.low & ~slack), Rank(range.high | slack), (uint32_t)bins}, bins, by_line};
+        digit_rule<Rank> rule = line_over(range, bins);
         if (spreads_well(rule, table, sample, size, counts))
             return rule;
         rule = bend(rule, table, table_size, sample, size);
