@@ -32,7 +32,7 @@ foreach(target mpi_tests mpi_tests_emulated)
     target_link_libraries(${target} PUBLIC mpi_lib $<TARGET_OBJECTS:mpi_lib>)
   endif()
 endforeach()
-upsweep_executable(mpi mpi mpi_tests scan_lib sort_lib)
+upsweep_executable(mpi mpi mpi_tests scan_lib segscan_lib sort_lib)
 set_target_properties(mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 set(launch bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/launch.sh ${MPIEXEC_EXECUTABLE})

@@ -1,4 +1,4 @@
-upsweep_subproject(flock USES scan sort LARGE_TESTS)
+upsweep_subproject(flock USES scan segscan sort LARGE_TESTS)
 if(NOT UPSWEEP_PROGRAMS)
   return()
 endif()

@@ -1,2 +1,2 @@
-upsweep_subproject(sort USES scan LARGE_TESTS)
+upsweep_subproject(sort USES scan segscan LARGE_TESTS)
 upsweep_use_highway(sort_app)

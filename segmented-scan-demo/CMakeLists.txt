@@ -1,1 +1,1 @@
-upsweep_subproject(segscan LARGE_TESTS)
+upsweep_subproject(segscan USES scan LARGE_TESTS)

@@ -46,10 +46,11 @@ call draw_call(test *t, uint64_t key, uint64_t data_seed, size_t largest)
 {
     /* Those with more forms come more often. */
     static const family *const families[] = {
-        &scans,           &scans,       &scans,      &segmented_scans, &segmented_scans,
-        &segmented_scans, &selections,  &selections, &sorts,           &sorts,
-        &sorts,           &sorts,       &selections, &gathers,         &merges,
-        &run_lengths,     &key_offsets, &host_sorts, &flocks};
+        &scans,      &scans,      &scans,   &segmented_scans, &segmented_scans, &segmented_scans,
+        &selections, &selections, &sorts,   &sorts,           &sorts,           &sorts,
+        &selections, &gathers,    &merges,  &run_lengths,     &key_offsets,     &host_sorts,
+        &flocks,     &records,    &records, &recurrences,     &recurrences,     &by_ids,
+        &by_ids,     &nths,       &searches};
     call c = {t, key, .data_seed = data_seed, .bytes = GUARD_BYTES};
     c.family = families[draw_below(&c, sizeof families / sizeof families[0])];
     c.count = draw_count(&c, largest);
@@ -90,8 +91,24 @@ upsw_array draw_items(call *c, size_t count, upsw_type type, uint64_t seed)
     return items;
 }
 
+size_t draw_width(call *c)
+{
+    c->record_size = one_in(c, 3) ? 1 : draw_up_to(c, one_in(c, 4) ? c->count : 70);
+    c->count /= c->record_size;
+    describe(c, ", width %zu", c->record_size);
+    return c->record_size;
+}
+
 size_t draw_segments(call *c, upsw_segment_kind kind)
 {
+    if (kind == UPSW_BY_COUNT) { /* it is data, and so changes when a graph is replayed */
+        const uint64_t word = random_word(c->data_seed, 1);
+        const upsw_array count = add_input(c, MARKS, test_host(c->t, 1, UPSW_U64));
+        store_whole(count, 0,
+                    (int64_t)(word % 4 ? word / 4 % (c->count + 1) : c->count * (word / 4 % 2)));
+        c->segments = upsw_by_count(count.data);
+        return 1;
+    }
     size_t length = draw_up_to(c, c->count);
     if (kind == UPSW_BY_ROWS) {
         describe(c, ", rows of %zu", length);

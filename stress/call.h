@@ -10,7 +10,7 @@
 #include <upsweep/flock.h>
 #include <upsweep/select.h>
 
-typedef enum { IN, SECOND_IN, MARKS, OUT, SECOND_OUT, COUNTER, ROLE_COUNT } role;
+typedef enum { IN, SECOND_IN, INITIAL, MARKS, OUT, SECOND_OUT, COUNTER, ROLE_COUNT } role;
 
 typedef struct {
     upsw_array items; /* on the host: an input, or what an output must hold afterwards */
@@ -19,6 +19,8 @@ typedef struct {
 } operand;
 
 typedef struct call call;
+
+enum { MOST_PLACES = 300 };
 
 /* A family draws a call of its own, and makes it on `arrays`, one for each role. */
 typedef struct {
@@ -29,7 +31,7 @@ typedef struct {
 } family;
 
 extern const family scans, segmented_scans, run_lengths, key_offsets, selections, gathers, sorts,
-    host_sorts, merges, flocks;
+    host_sorts, merges, flocks, records, recurrences, by_ids, nths, searches;
 
 /* The key decides all but the items, which `data_seed` decides: a graph can replay on others. */
 struct call {
@@ -51,6 +53,7 @@ struct call {
     upsw_rule rule;
     upsw_segments segments;
     size_t record_size, k;
+    uint64_t places[MOST_PLACES];
     upsw_flock_model model;
     upsw_flock *flock; /* made by the first run */
 };
@@ -74,8 +77,14 @@ upsw_type draw_integer_type(call *c, upsw_type least, size_t highest);
 /* Host items of any distribution: the sort's, awkward values, or any bits at all. */
 upsw_array draw_items(call *c, size_t count, upsw_type type, uint64_t seed);
 
+/* Items with one answer, by the call's operator, in any bracketing. */
+upsw_array draw_operands(call *c, size_t count, upsw_type type, uint64_t seed);
+
+/* Sets `record_size` to a width in items, and makes `count` a count of such records. */
+size_t draw_width(call *c);
+
 /* Fills in `segments`, and makes their array the input MARKS. Gives the count of segments by
- * offsets or rows. Rows may lower the call's count. */
+ * offsets, rows or a count. Rows may lower the call's count. */
 size_t draw_segments(call *c, upsw_segment_kind kind);
 
 /* The call's segments, given by the backend's array. */

@@ -2,14 +2,15 @@
 #include "call.h"
 #include "common/reference/segmented.h"
 #include "common/reference/sort.h"
+#include "segmented-scan-demo/tests/cases.h"
 
 #include <upsweep/scan.h>
 #include <upsweep/segmented.h>
 
 enum { SCAN, REDUCE };
 
-/* Items with one answer in any bracketing. A product must neither overflow nor stick at zero. */
-static upsw_array draw_operands(call *c, size_t count, upsw_type type, uint64_t seed)
+/* A product must neither overflow nor stick at zero. */
+upsw_array draw_operands(call *c, size_t count, upsw_type type, uint64_t seed)
 {
     bool real = upsw_is_float(type);
     if (!real && c->op != UPSW_PRODUCT)
@@ -34,6 +35,7 @@ static upsw_type draw_arithmetic(call *c)
     c->op = one_in(c, 3) ? UPSW_SUM : draw_below(c, last_operator(type) + 1);
     c->form = one_in(c, 3) ? REDUCE : SCAN;
     c->flags = one_in(c, 2) ? UPSW_EXCLUSIVE : 0;
+    c->flags |= one_in(c, 3) ? UPSW_REVERSE : 0;
     c->has_initial = one_in(c, 3);
     c->initial = upsw_load(draw_operands(c, 1, type, c->key), 0);
     describe(c, ", form %u, op %d, flags %u, initial %d", c->form, c->op, c->flags, c->has_initial);
@@ -51,7 +53,7 @@ static void draw_scan(call *c)
 {
     upsw_type type = draw_arithmetic(c);
     upsw_array in = c->operands[IN].items;
-    size_t count = c->count + (c->flags && one_in(c, 2));
+    size_t count = c->count + (c->flags & UPSW_EXCLUSIVE && one_in(c, 2));
     if (c->form == REDUCE)
         reference_reduce(in, add_output(c, OUT, 1, type), c->op);
     else
@@ -79,7 +81,7 @@ static void add_runs(call *c, size_t runs)
 
 static void draw_segmented(call *c)
 {
-    size_t segments = draw_segments(c, draw_below(c, UPSW_BY_ROWS + 1));
+    size_t segments = draw_segments(c, draw_below(c, UPSW_BY_COUNT + 1));
     upsw_type type = draw_arithmetic(c);
     upsw_array in = c->operands[IN].items;
     if (c->form == SCAN)
@@ -105,6 +107,58 @@ static upsw_status run_segmented(upsw_context *ctx, call *c, const upsw_array *a
     if (segments.kind == UPSW_BY_HEADS)
         return upsw_reduce_by_heads(ctx, a[MARKS], a[IN], a[OUT], c->op, runs);
     return upsw_segmented_reduce(ctx, segments, a[IN], a[OUT], c->op);
+}
+
+static void draw_records(call *c)
+{
+    const size_t width = draw_width(c);
+    const size_t segments = draw_segments(c, draw_below(c, UPSW_BY_COUNT + 1));
+    c->count *= width;
+    const upsw_type type = draw_arithmetic(c);
+    const upsw_array in = c->operands[IN].items;
+    c->form = c->segments.kind < UPSW_BY_OFFSETS ? SCAN : c->form;
+    if (c->form == SCAN)
+        reference_scan_records(c->segments, width, in, add_scan_output(c, c->count, type), c->op,
+                               c->flags);
+    else
+        reference_reduce_records(c->segments, width, in, add_output(c, OUT, segments * width, type),
+                                 c->op);
+}
+
+static upsw_status run_records(upsw_context *ctx, call *c, const upsw_array *a)
+{
+    const upsw_segments segments = placed_segments(c, a);
+    if (c->form == SCAN)
+        return upsw_scan_records(ctx, segments, c->record_size, a[IN], a[OUT], c->op, c->flags);
+    return upsw_reduce_records(ctx, segments, c->record_size, a[IN], a[OUT], c->op);
+}
+
+static void draw_recurrence(call *c)
+{
+    const size_t width = draw_width(c);
+    const size_t segments = draw_segments(c, draw_below(c, UPSW_BY_COUNT + 1));
+    const upsw_type type = UPSW_F32 + draw_below(c, UPSW_TYPE_COUNT - UPSW_F32);
+    const size_t factor_counts[] = {c->count * width, 1, c->count, width}, way = draw_below(c, 4);
+    const unsigned factor_flags[] = {0, 0, UPSW_FACTOR_PER_RECORD, UPSW_FACTOR_PER_COLUMN};
+    c->flags = factor_flags[way] | (one_in(c, 2) ? UPSW_REVERSE : 0);
+    describe(c, ", flags %u", c->flags);
+    c->op = UPSW_SUM;
+    const upsw_array terms =
+        add_input(c, IN, draw_operands(c, c->count * width, type, c->data_seed));
+    const upsw_array factors =
+        add_input(c, SECOND_IN, exact_factors(c->t, factor_counts[way], type, c->data_seed + 1));
+    if (c->segments.kind >= UPSW_BY_OFFSETS && one_in(c, 2))
+        add_input(c, INITIAL, draw_operands(c, segments * width, type, c->data_seed + 2));
+    reference_recurrence(
+        c->segments, width, factors, terms, c->operands[INITIAL].items,
+        add_output_maybe_over(c, OUT, terms.count, way == 0 && one_in(c, 2) ? SECOND_IN : IN),
+        c->flags);
+}
+
+static upsw_status run_recurrence(upsw_context *ctx, call *c, const upsw_array *a)
+{
+    return upsw_recurrence(ctx, placed_segments(c, a), c->record_size, a[SECOND_IN], a[IN],
+                           a[INITIAL], a[OUT], c->flags);
 }
 
 static void draw_lengths(call *c)
@@ -138,5 +192,7 @@ static upsw_status run_offsets(upsw_context *ctx, call *c, const upsw_array *a)
 
 const family scans = {"scan", draw_scan, run_scan};
 const family segmented_scans = {"segmented", draw_segmented, run_segmented};
+const family records = {"records", draw_records, run_records};
+const family recurrences = {"recurrence", draw_recurrence, run_recurrence};
 const family run_lengths = {"run lengths", draw_lengths, run_lengths_of_keys};
 const family key_offsets = {"offsets from keys", draw_offsets, run_offsets};

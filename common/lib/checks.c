@@ -58,6 +58,17 @@ upsw_status upsw_check_array(upsw_context *ctx, const char *name, upsw_array arr
     return UPSW_OK;
 }
 
+upsw_status upsw_check_host_array(upsw_context *ctx, const char *name, upsw_array array)
+{
+    UPSW_TRY(upsw_check_view(ctx, name, array));
+    upsw_location location = {UPSW_PAGEABLE};
+    if (array.count && ctx->backend == UPSW_CUDA)
+        UPSW_TRY(ctx->table->locate(ctx, array.data, &location));
+    if (location.kind == UPSW_OWN_MEMORY || location.kind == UPSW_OTHER_CARD)
+        return UPSW_REFUSE(ctx, "%s is device memory, but must be host memory", name);
+    return UPSW_OK;
+}
+
 upsw_status upsw_check_type(upsw_context *ctx, const char *name, upsw_array array, upsw_type type)
 {
     if (array.type != type)
@@ -90,6 +101,35 @@ upsw_status upsw_check_index_type(upsw_context *ctx, const char *name, upsw_arra
     if (count > 0 && count - 1 > upsw_highest(indices.type).u64)
         return UPSW_REFUSE(ctx, "%s is %s, too narrow to index %zu items", name, type, count);
     return UPSW_OK;
+}
+
+upsw_status upsw_check_counter(upsw_context *ctx, const char *name, upsw_array counts, size_t most)
+{
+    UPSW_TRY(upsw_check_array(ctx, name, counts));
+    if (upsw_type_size(counts.type) < sizeof(uint32_t))
+        return UPSW_REFUSE(ctx, "%s is %s, but must have 32 or 64 bits", name,
+                           upsw_type_name(counts.type));
+    return upsw_check_index_type(ctx, name, counts, most + 1);
+}
+
+upsw_status upsw_check_records(upsw_context *ctx, const char *name, upsw_array array, size_t width,
+                               size_t *records)
+{
+    if (width == 0 || array.count % width != 0)
+        return UPSW_REFUSE(ctx, "%s has %zu items, which are not whole records of %zu", name,
+                           array.count, width);
+    *records = array.count / width;
+    return UPSW_OK;
+}
+
+upsw_status upsw_check_record_count(upsw_context *ctx, const char *name, upsw_array array,
+                                    size_t records, size_t width)
+{
+    size_t count;
+    if (__builtin_mul_overflow(records, width, &count))
+        return UPSW_REFUSE(ctx, "%s would need %zu times %zu items, more than any memory holds",
+                           name, records, width);
+    return upsw_check_count(ctx, name, array, count);
 }
 
 upsw_status upsw_check_op(upsw_context *ctx, upsw_op op, upsw_array in, upsw_array out)

@@ -22,6 +22,9 @@ bool upsw_read_sized(void *whole, const void *given, size_t unit);
 upsw_status upsw_check_view(upsw_context *ctx, const char *name, upsw_array view);
 upsw_status upsw_check_array(upsw_context *ctx, const char *name, upsw_array array);
 
+/* A well-formed view that the host can read and write. */
+upsw_status upsw_check_host_array(upsw_context *ctx, const char *name, upsw_array array);
+
 upsw_status upsw_check_type(upsw_context *ctx, const char *name, upsw_array array, upsw_type type);
 upsw_status upsw_check_count(upsw_context *ctx, const char *name, upsw_array array, size_t count);
 upsw_status upsw_check_room(upsw_context *ctx, const char *name, upsw_array array, size_t count);
@@ -29,6 +32,17 @@ upsw_status upsw_check_room(upsw_context *ctx, const char *name, upsw_array arra
 /* An integer type that can hold the index of each of `count` items. */
 upsw_status upsw_check_index_type(upsw_context *ctx, const char *name, upsw_array indices,
                                   size_t count);
+
+/* 32- or 64-bit integers that can hold `most`. */
+upsw_status upsw_check_counter(upsw_context *ctx, const char *name, upsw_array counts, size_t most);
+
+/* Sets `*records` to how many records of `width` items make up the array. */
+upsw_status upsw_check_records(upsw_context *ctx, const char *name, upsw_array array, size_t width,
+                               size_t *records);
+
+/* The array has exactly `records` records of `width` items. */
+upsw_status upsw_check_record_count(upsw_context *ctx, const char *name, upsw_array array,
+                                    size_t records, size_t width);
 
 /* `out` has `in`'s type or, for a sum, its upsw_wider_sum; and the type has the operator. */
 upsw_status upsw_check_op(upsw_context *ctx, upsw_op op, upsw_array in, upsw_array out);

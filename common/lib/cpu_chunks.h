@@ -246,8 +246,9 @@ UPSW_INLINE void upsw_widen(upsw_array items, upsw_wide_item *restrict wide)
         break;
         UPSW_FOR_EACH_C_TYPE(WIDEN)
 #undef WIDEN
-    default: /* halves widen only to f32 */
-        __builtin_unreachable();
+    default:
+        for (size_t i = 0; i < items.count; i++)
+            wide[i].f64 = upsw_from_half(items.type, ((const uint16_t *)items.data)[i]);
     }
 }
 

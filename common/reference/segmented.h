@@ -15,6 +15,14 @@ void reference_segmented_scan(const upsw_scalar *initial, upsw_segments segments
 size_t reference_segmented_reduce(upsw_segments segments, upsw_array in, upsw_array out,
                                   upsw_op op);
 
+/* As the library's calls of these names. */
+void reference_scan_records(upsw_segments segments, size_t width, upsw_array in, upsw_array out,
+                            upsw_op op, unsigned flags);
+void reference_reduce_records(upsw_segments segments, size_t width, upsw_array in, upsw_array out,
+                              upsw_op op);
+void reference_recurrence(upsw_segments segments, size_t width, upsw_array factors,
+                          upsw_array terms, upsw_array initial, upsw_array out, unsigned flags);
+
 /* Writes each run's key and length, and gives their count. Either output may be empty. */
 size_t reference_run_lengths(upsw_array keys, upsw_array keys_out, upsw_array lengths);
 

@@ -100,3 +100,25 @@ void reference_sort(upsw_array in, upsw_array out, unsigned flags)
     reference_permute(in, order, out);
     free(order.data);
 }
+
+void reference_search(upsw_array sorted, upsw_array queries, upsw_array places, unsigned flags)
+{
+    const size_t size = upsw_type_size(sorted.type);
+#pragma omp parallel for if (queries.count > 100000)
+    for (size_t i = 0; i < queries.count; i++) {
+        uint64_t room[2];
+        const upsw_array pair = upsw_view(room, 2, sorted.type); /* the query, and a key */
+        memcpy(room, upsw_slice(queries, i, 1).data, size);
+        size_t low = 0, high = sorted.count;
+        while (low < high) {
+            const size_t middle = (low + high) / 2;
+            memcpy((char *)room + size, upsw_slice(sorted, middle, 1).data, size);
+            if (flags & UPSW_AFTER_EQUAL ? !reference_precedes(pair, 0, 1, flags, true)
+                                         : reference_precedes(pair, 1, 0, flags, true))
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        upsw_store(places, i, upsw_uint(low));
+    }
+}

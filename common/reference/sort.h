@@ -22,6 +22,9 @@ void reference_permute(upsw_array in, upsw_array order, upsw_array out);
 /* As upsw_sort, but `out` lies apart from `in`. */
 void reference_sort(upsw_array in, upsw_array out, unsigned flags);
 
+/* As upsw_search. */
+void reference_search(upsw_array sorted, upsw_array queries, upsw_array places, unsigned flags);
+
 #ifdef __cplusplus
 }
 #endif

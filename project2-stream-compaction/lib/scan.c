@@ -16,13 +16,16 @@ static upsw_status scan(upsw_context *ctx, const upsw_scalar *initial, upsw_arra
                         upsw_array out, upsw_op op, unsigned flags)
 {
     UPSW_TRY(check_operands(ctx, in, out, op));
-    UPSW_TRY(upsw_check_flags(ctx, flags, UPSW_EXCLUSIVE));
+    UPSW_TRY(upsw_check_flags(ctx, flags, UPSW_EXCLUSIVE | UPSW_REVERSE));
     bool exclusive = flags & UPSW_EXCLUSIVE;
     if (!exclusive || out.count != in.count + 1)
         UPSW_TRY(upsw_check_count(ctx, "out", out, in.count));
     UPSW_TRY(upsw_check_same_or_apart(ctx, "in and out", in, out));
 
-    scan_job job = {in, out, op, exclusive ? SCAN_EXCLUSIVE : SCAN_INCLUSIVE};
+    /* A total at the front moves every result up a place, which makes the scan an inclusive one. */
+    const bool reversed = flags & UPSW_REVERSE;
+    exclusive &= !reversed || out.count == in.count;
+    scan_job job = {in, out, op, exclusive ? SCAN_EXCLUSIVE : SCAN_INCLUSIVE, .reversed = reversed};
     UPSW_TRY(upsw_check_initial(ctx, initial, op, flags, out.type, &job.initial));
     if (out.count == 0)
         return UPSW_OK;

@@ -10,11 +10,13 @@ extern "C" {
 typedef enum { SCAN_INCLUSIVE, SCAN_EXCLUSIVE, SCAN_TOTAL_ONLY } scan_kind;
 
 typedef struct {
-    /* `out` is never empty. It has in.count items, or one more if exclusive, or one for a total. */
+    /* `out` is never empty. It has in.count items, or one for a total. It may have one more: the
+     * total after a forward exclusive scan, or `initial` after a reversed inclusive one. */
     upsw_array in, out;
     upsw_op op;
     scan_kind kind;
-    upsw_scalar initial; /* of out's kind; it comes before in[0] */
+    upsw_scalar initial; /* of out's kind; it comes before the first item that is taken */
+    bool reversed;
 } scan_job;
 
 upsw_status upsw_scan_cpu(upsw_context *ctx, upsw_arena arena, const scan_job *job);

@@ -12,6 +12,7 @@ typedef struct {
     bool widens, in_place;
     size_t in_skew, out_skew;
     const upsw_scalar *initial; /* of the output's kind */
+    bool reversed;
 } scan_call;
 
 /* Items that keep the result changing to the end, and give floats one answer in any bracketing. */
@@ -43,11 +44,12 @@ static upsw_array items_for(test *t, upsw_op op, size_t count, upsw_type type)
 /* Releases the test's arrays. */
 static void check_scan(test *t, upsw_array items, scan_call call)
 {
-    test_context(t, "%zu of %s, op %d, form %d, widens %d, in place %d, skews %zu and %zu",
+    test_context(t, "%zu of %s, op %d, form %d, widens %d, in place %d, skews %zu and %zu%s",
                  items.count, upsw_type_name(items.type), call.op, call.form, call.widens,
-                 call.in_place, call.in_skew, call.out_skew);
+                 call.in_place, call.in_skew, call.out_skew, call.reversed ? ", reversed" : "");
     size_t count = call.form == REDUCE ? 1 : items.count + (call.form == WITH_TOTAL);
-    unsigned flags = call.form == INCLUSIVE ? 0 : UPSW_EXCLUSIVE;
+    unsigned flags =
+        (call.form == INCLUSIVE ? 0 : UPSW_EXCLUSIVE) | (call.reversed ? UPSW_REVERSE : 0);
     upsw_array wanted = test_host(t, count, call.widens ? upsw_wider_sum(items.type) : items.type);
     upsw_array out = test_output(t, count, wanted.type, call.out_skew);
     upsw_array in = call.in_place ? upsw_slice(out, 0, items.count)
@@ -315,12 +317,38 @@ static void swinging_products(test *t)
                            (scan_call){.op = UPSW_PRODUCT, .form = form});
 }
 
+static void reversed(test *t)
+{
+    upsw_array in = test_input(t, ITEMS(int32_t, 8, 6, 7), 0), out = test_output(t, 4, UPSW_I32, 0);
+    CHECK_OK(t, upsw_scan(t->ctx, in, out, UPSW_SUM, UPSW_REVERSE | UPSW_EXCLUSIVE));
+    CHECK_SAME(t, out, ITEMS(int32_t, 21, 13, 7, 0));
+
+    unsigned turn = 0;
+    for (upsw_type type = 0; type < UPSW_TYPE_COUNT; type++)
+        for (upsw_op op = UPSW_SUM; op <= last_operator(type); op++, turn++) {
+            const bool widens = op == UPSW_SUM && type % 2;
+            check_random(t, several_tiles(t, type), type,
+                         (scan_call){op, turn % REDUCE, widens, !widens && turn % 2, turn % 5,
+                                     turn % 7, .reversed = true});
+        }
+    const upsw_scalar initial = upsw_int(9);
+    for (size_t edge = 1024; edge <= 64 * 1024; edge *= 4)
+        for (size_t count = edge - 1; count <= edge + 1; count++, turn++)
+            check_random(t, count, UPSW_I32,
+                         (scan_call){UPSW_SUM, (turn + turn / 3) % REDUCE, .initial = &initial,
+                                     .reversed = true});
+    check_random(t, 0, UPSW_F32, (scan_call){UPSW_MIN, WITH_TOTAL, .reversed = true});
+    check_scan(t, fill_awkward(test_host(t, 9000, UPSW_F32), 1),
+               (scan_call){UPSW_MAX, .reversed = true});
+}
+
 const test_case scan_cases[] = {
     {"scan: known answers", known_answers},
     {"scan: every type and operator", types_and_operators},
     {"scan: no items give the identity", no_items},
     {"scan: sums widen", widened_sums},
     {"scan: f16 and bf16 are summed in f32", halves},
+    {"scan: in reverse", reversed},
     {"scan: initial values", initial_values},
     {"scan: sizes around tiles, groups and chunks", edges},
     {"scan: input and output at any alignment", skews},

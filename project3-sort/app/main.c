@@ -28,8 +28,8 @@ int main(int argc, char **argv)
 {
     static const ladder *const ladders[] = {&sort_ladder, NULL};
     static const test_case *const cases[] = {
-        step_cases,    sort_cases,    merge_cases, segment_cases, top_cases,
-        refusal_cases, promise_cases, large_cases, judge_cases,   NULL};
+        step_cases,   sort_cases,    merge_cases,   segment_cases, top_cases,   id_cases,
+        lookup_cases, refusal_cases, promise_cases, large_cases,   judge_cases, NULL};
     static const command *const commands[] = {
         &test_command, &bench_and_sweep_command, &demo_command, &table_command,
         &sort_command, &argsort_command,         &top_command,  NULL};

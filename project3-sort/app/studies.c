@@ -100,6 +100,7 @@ const study studies[] = {
     {"segments", "sorts of each segment, by their length", study_segments},
     {"top", "top-k of an array and of rows, by shape", study_top},
     {"top-inputs", "top-k with ties, NaNs, masks and sorted keys", study_top_inputs},
+    {"groups", "sums and groups by id, medians, searches and a sort by a count", study_groups},
     {"cliffs", "inputs that are built to be slow, each beside its plain case", study_cliffs},
     {"cpu", "the CPU backend on one thread and on all, against vqsort on one", study_cpu},
     {"distributions", "the library against CUB, on 2^28 32-bit keys of every kind",

@@ -14,6 +14,7 @@ void study_small(bench *b);
 void study_segments(bench *b);
 void study_top(bench *b);
 void study_top_inputs(bench *b);
+void study_groups(bench *b);
 void study_cliffs(bench *b);
 void study_cpu(bench *b);
 void study_threads(bench *b);

@@ -1,4 +1,4 @@
-/* Sort, top-k and merge: argument checks, and dispatch to a backend. */
+/* Sort, top-k, nth, merge and search: argument checks, and dispatch to a backend. */
 #include "common/lib/checks.h"
 #include "sort_job.h"
 
@@ -15,6 +15,7 @@ typedef struct {
     operand keys_in, keys_out, values_in, values_out;
     const upsw_segments *segments; /* NULL for a whole array */
     const size_t *top;             /* NULL for all the keys */
+    const uint64_t *places;        /* if the call wants *top places other than the first */
     unsigned flags;
 } sort_call;
 
@@ -28,7 +29,7 @@ static upsw_status check_segments(upsw_context *ctx, const sort_call *call, upsw
 {
     size_t count = call->keys_in.array.count;
     upsw_segments segments = call->segments ? *call->segments : upsw_by_rows(count);
-    if (segments.kind == UPSW_BY_KEYS || segments.kind == UPSW_BY_HEADS)
+    if (upsw_has_labels(segments))
         return upsw_fail(ctx, UPSW_UNSUPPORTED, "a sort takes its segments by offsets or by rows");
     UPSW_TRY(upsw_check_segments(ctx, segments, count));
     *table = upsw_offsets_of(segments, count);
@@ -52,7 +53,8 @@ static upsw_status check_output(upsw_context *ctx, const sort_call *call, upsw_o
     size_t places = table.item_count;
     if (call->top &&
         __builtin_mul_overflow(*call->top, call->segments ? table.segment_count : 1, &places))
-        return UPSW_REFUSE(ctx, "k is %zu, more than any memory holds", *call->top);
+        return UPSW_REFUSE(ctx, "%zu places for each segment are more than any memory holds",
+                           *call->top);
     return upsw_check_count(ctx, out.name, out.array, places);
 }
 
@@ -62,7 +64,8 @@ static upsw_status check_overlaps(upsw_context *ctx, const sort_call *call)
     upsw_array values_in = call->values_in.array, values_out = call->values_out.array;
     const char *across = call->values_in.name ? "the keys and the values" : "the keys and indices";
     if (call->top)
-        UPSW_TRY(upsw_check_apart(ctx, "keys and top", keys_in, keys_out));
+        UPSW_TRY(upsw_check_apart(ctx, call->places ? "keys and out" : "keys and top", keys_in,
+                                  keys_out));
     UPSW_TRY(upsw_check_same_or_apart(ctx, "the keys' input and output", keys_in, keys_out));
     UPSW_TRY(upsw_check_same_or_apart(ctx, "values_in and values_out", values_in, values_out));
     UPSW_TRY(upsw_check_apart(ctx, across, keys_in, values_out));
@@ -90,6 +93,17 @@ static upsw_status check_call(upsw_context *ctx, const sort_call *call, upsw_off
     return check_overlaps(ctx, call);
 }
 
+static upsw_status run_pass(upsw_context *ctx, upsw_arena arena, const nth_job *checked)
+{
+    nth_job job = *checked;
+    UPSW_TRY(upsw_read_count(ctx, &arena, &job.sort.segments));
+    if (job.places)
+        return UPSW_DISPATCH(upsw_nth, ctx, arena, &job);
+    if (job.sort.top)
+        return UPSW_DISPATCH(upsw_top, ctx, arena, &job.sort);
+    return UPSW_DISPATCH(upsw_sort, ctx, arena, &job.sort);
+}
+
 static upsw_status sort(upsw_context *ctx, sort_call call)
 {
     upsw_offsets table;
@@ -108,11 +122,10 @@ static upsw_status sort(upsw_context *ctx, sort_call call)
         .values_in = call.values_in.array.data,
         .values_out = values.data,
         .segments = table,
-        .top = call.top ? *call.top : 0,
+        .top = call.top && !call.places ? *call.top : 0,
     };
-    if (job.top)
-        UPSW_RETURN_CALL(upsw_top, ctx, &job);
-    UPSW_RETURN_CALL(upsw_sort, ctx, &job);
+    const nth_job whole = {job, call.places, call.places ? *call.top : 0};
+    UPSW_RETURN_BODY(run_pass, ctx, &whole);
 }
 
 upsw_status upsw_sort(upsw_context *ctx, upsw_array in, upsw_array out, unsigned flags)
@@ -194,6 +207,51 @@ upsw_status upsw_segmented_top(upsw_context *ctx, upsw_segments segments, size_t
                                  .segments = &segments,
                                  .top = &k,
                                  .flags = flags});
+}
+
+upsw_status upsw_nth(upsw_context *ctx, upsw_segments segments, upsw_array keys,
+                     const uint64_t *places, size_t place_count, upsw_array out, upsw_array indices,
+                     unsigned flags)
+{
+    UPSW_TRY(upsw_check_context(ctx));
+    UPSW_TRY(upsw_check_host_array(ctx, "places", UPSW_ARRAY(places, place_count)));
+    return sort(ctx, (sort_call){.keys_in = {"keys", keys},
+                                 .keys_out = {"out", out},
+                                 .values_out = optional("indices", indices),
+                                 .segments = &segments,
+                                 .top = &place_count,
+                                 .places = places,
+                                 .flags = flags});
+}
+
+upsw_status upsw_search(upsw_context *ctx, upsw_array sorted, upsw_array queries, upsw_array places,
+                        unsigned flags)
+{
+    UPSW_TRY(upsw_check_context(ctx));
+    UPSW_TRY(upsw_check_flags(ctx, flags, UPSW_DESCENDING | UPSW_AFTER_EQUAL));
+    UPSW_TRY(upsw_check_array(ctx, "sorted", sorted));
+    UPSW_TRY(upsw_check_array(ctx, "queries", queries));
+    UPSW_TRY(upsw_check_array(ctx, "places", places));
+    UPSW_TRY(upsw_check_type(ctx, "queries", queries, sorted.type));
+    UPSW_TRY(upsw_check_index_type(ctx, "places", places, sorted.count + 1));
+    UPSW_TRY(upsw_check_count(ctx, "places", places, queries.count));
+    UPSW_TRY(upsw_check_apart(ctx, "sorted and places", sorted, places));
+    UPSW_TRY(upsw_check_apart(ctx, "queries and places", queries, places));
+
+    search_job job = {
+        .key_size = upsw_type_size(sorted.type),
+        .place_size = upsw_type_size(places.type),
+        .order = key_order_of(sorted.type, flags, true),
+        .sorted = sorted.data,
+        .queries = queries.data,
+        .count = sorted.count,
+        .query_count = queries.count,
+        .places = places.data,
+        .after_equal = flags & UPSW_AFTER_EQUAL,
+    };
+    if (queries.count == 0)
+        return UPSW_OK;
+    UPSW_RETURN_CALL(upsw_search, ctx, &job);
 }
 
 upsw_status upsw_merge(upsw_context *ctx, upsw_array first, upsw_array second, upsw_array out,

@@ -31,6 +31,12 @@ static inline size_t top_rows(const problem *p)
     return p->details ? *(const size_t *)p->details : 1;
 }
 
+/* f32 sums by the i32 ids in `second_in`, with atomics, whose rounding differs from run to run. */
+upsw_status sum_by_atomics(const problem *p);
+
+/* The i32 places of the f32 queries in `in` among the keys in `second_in`. */
+upsw_status search_cub(const problem *p);
+
 /* On one thread of the CPU; u32 or f64. */
 upsw_status sort_vqsort(const problem *p);
 

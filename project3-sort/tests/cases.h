@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 extern const test_case step_cases[], sort_cases[], merge_cases[], segment_cases[], top_cases[],
-    refusal_cases[], promise_cases[], large_cases[], judge_cases[];
+    id_cases[], lookup_cases[], refusal_cases[], promise_cases[], large_cases[], judge_cases[];
 
 /* A case that needs a kernel of its own. */
 void misled_samples(test *t);

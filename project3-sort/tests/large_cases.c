@@ -261,6 +261,54 @@ static void counted_ahead(test *t)
     }
 }
 
+/* The ids repeat 2 0 1. */
+static void ids_past_32_bits(test *t)
+{
+    const size_t each = periods_needed(3), count = 3 * each;
+    if (!test_has_room(t, count, 4.2))
+        return;
+    const upsw_array ids = test_repeating(t, ITEMS(uint8_t, 2, 0, 1), each);
+    const upsw_array three = test_output(t, 3, UPSW_U64, 0);
+    CHECK_OK(t, upsw_count_ids(t->ctx, ids, three));
+    CHECK_SAME(t, three, ITEMS(uint64_t, each, each, each));
+    CHECK_OK(t, upsw_reduce_by_id(t->ctx, ids, 1, ids, three, UPSW_SUM));
+    CHECK_SAME(t, three, ITEMS(uint64_t, 0, each, 2 * each));
+
+    const upsw_array places = test_output(t, count, UPSW_U8, 0);
+    CHECK_OK(t, upsw_search(t->ctx, test_input(t, ITEMS(uint8_t, 0, 0, 1), 0), ids, places, 0));
+    CHECK_REPEATS(t, places, ITEMS(uint8_t, 3, 0, 2), 0);
+    const uint64_t wanted[] = {each - 1, each, count - 1};
+    const upsw_array found = test_output(t, 3, UPSW_U8, 0);
+    CHECK_OK(t, upsw_nth(t->ctx, upsw_by_rows(count), ids, wanted, 3, found, (upsw_array){0}, 0));
+    CHECK_SAME(t, found, ITEMS(uint8_t, 0, 1, 2));
+    CHECK_OK(t, upsw_sort(t->ctx, ids, places, 0));
+    CHECK_OK(t, upsw_search(t->ctx, places, found, three, UPSW_AFTER_EQUAL));
+    CHECK_SAME(t, three, ITEMS(uint64_t, each, 2 * each, count));
+}
+
+/* Only the last few items are in a group, so the order is all the indices, turned round. */
+static void group_past_32_bits(test *t)
+{
+    const size_t count = PAST_32_BITS, last = 5, many = 5000;
+    if (!test_has_room(t, count, 19.1))
+        return;
+    const upsw_array ids = test_repeating(t, ITEMS(int8_t, -1), count);
+    fill_repeating(t, upsw_slice(ids, count - last, last), ITEMS(int8_t, 1));
+    const upsw_array totals = test_output(t, many, UPSW_I8, 0);
+    CHECK_OK(t, upsw_reduce_by_id(t->ctx, ids, 1, ids, totals, UPSW_SUM));
+    CHECK_SAME(t, upsw_slice(totals, 0, 3), ITEMS(int8_t, 0, last, 0));
+    test_reopen(t, upsw_default_options());
+
+    const upsw_array again = test_repeating(t, ITEMS(int8_t, -1), count);
+    fill_repeating(t, upsw_slice(again, count - last, last), ITEMS(int8_t, 1));
+    const upsw_array order = test_output(t, count, UPSW_U64, 0),
+                     offsets = test_output(t, 4, UPSW_U64, 0);
+    CHECK_OK(t, upsw_group(t->ctx, again, 2, order, offsets));
+    CHECK_SAME(t, offsets, ITEMS(uint64_t, 0, 0, last, count));
+    CHECK_REPEATS(t, upsw_slice(order, 0, last), ITEMS(uint64_t, count - last), 1);
+    CHECK_REPEATS(t, upsw_slice(order, last, count - last), ITEMS(uint64_t, 0), 1);
+}
+
 static const size_t short_row = 201, long_row = 60001;
 
 const test_case large_cases[] = {
@@ -275,6 +323,8 @@ const test_case large_cases[] = {
     {"segments: one of over 2^32 bytes", segment_past_32_bits, LARGE},
     {"segments: each call on over 2^32 bytes in short rows", rows_past_32_bits, LARGE, &short_row},
     {"segments: each call on over 2^32 bytes in long rows", rows_past_32_bits, LARGE, &long_row},
+    {"ids, nth and search: over 2^32 bytes", ids_past_32_bits, LARGE},
+    {"ids: over 2^32 are grouped", group_past_32_bits, LARGE},
     {"sort: every distribution, with many tiles for each block", every_distribution, LARGE},
     {"sort: two levels that are counted in one read", counted_ahead, LARGE | ONLY_CUDA},
     {"sort and top: bins that are split a third time", third_level, LARGE | ONLY_CUDA},

@@ -1,5 +1,6 @@
 /* The promises that every primitive makes, on the calls of sort.h. */
 #include "cases.h"
+#include "common/reference/ids.h"
 #include "common/reference/sort.h"
 #include "common/test/promises.h"
 
@@ -106,12 +107,96 @@ static upsw_status run_merge(const problem *p)
     return upsw_merge(p->ctx, p->in, p->second_in, p->out, 0);
 }
 
+static const uint64_t places[] = {COUNT / 2, 7};
+
+static workload make_nth(size_t count, uint64_t seed)
+{
+    workload work = {{"nth"},
+                     .in = draw(count, seed, UPSW_F32),
+                     .wanted = host_array(2, UPSW_F32),
+                     .second_wanted = host_array(2, UPSW_U64)};
+    upsw_array order = reference_order(work.in, 0, true);
+    for (size_t i = 0; i < 2; i++)
+        upsw_store(work.second_wanted, i, upsw_load(order, places[i] % count));
+    reference_permute(work.in, work.second_wanted, work.wanted);
+    free(order.data);
+    return work;
+}
+
+static upsw_status run_nth(const problem *p)
+{
+    const uint64_t own[] = {places[0] % p->in.count, places[1]}; /* gone before a graph replays */
+    return upsw_nth(p->ctx, upsw_by_rows(p->in.count), p->in, own, 2, p->out, p->second_out, 0);
+}
+
+static workload make_search(size_t count, uint64_t seed)
+{
+    workload work = {{"search"},
+                     .in = draw(count, seed, UPSW_F32),
+                     .second_in = host_array(count, UPSW_F32),
+                     .wanted = host_array(count, UPSW_I32)};
+    reference_sort(work.in, work.second_in, 0);
+    reference_search(work.second_in, work.in, work.wanted, 0);
+    return work;
+}
+
+static upsw_status run_search(const problem *p)
+{
+    return upsw_search(p->ctx, p->second_in, p->in, p->out, 0);
+}
+
+static workload make_sums(size_t count, uint64_t seed, int64_t groups)
+{
+    workload work = {text_of("sums of %d groups", (int)groups),
+                     .in = fill_random(host_array(count, UPSW_F32), seed),
+                     .second_in =
+                         fill_between(host_array(count, UPSW_I32), seed + 1, -1, groups - 1),
+                     .wanted = host_array(groups, UPSW_F32), .tolerance = 1e-4};
+    reference_reduce_by_id(work.second_in, 1, work.in, work.wanted, UPSW_SUM);
+    return work;
+}
+
+static workload make_few_sums(size_t count, uint64_t seed)
+{
+    return make_sums(count, seed, 10);
+}
+
+static workload make_many_sums(size_t count, uint64_t seed)
+{
+    return make_sums(count, seed, 5000);
+}
+
+static upsw_status run_sums(const problem *p)
+{
+    return upsw_reduce_by_id(p->ctx, p->second_in, 1, p->in, p->out, UPSW_SUM);
+}
+
+static workload make_groups(size_t count, uint64_t seed)
+{
+    workload work = {{"group"},
+                     .in = fill_between(host_array(count, UPSW_I16), seed, -1, SEGMENT_COUNT - 1),
+                     .wanted = host_array(count, UPSW_U32),
+                     .second_wanted = host_array(SEGMENT_COUNT + 1, UPSW_U32)};
+    reference_group(work.in, SEGMENT_COUNT, work.wanted, work.second_wanted);
+    return work;
+}
+
+static upsw_status run_groups(const problem *p)
+{
+    return upsw_group(p->ctx, p->in, SEGMENT_COUNT, p->out, p->second_out);
+}
+
 static const promised_call calls[] = {
     {make_sort, run_sort, .in_place = true, .count = 200003}, /* worth several CPU threads */
     {make_pairs, run_pairs, .count = COUNT},
     {make_top, run_top, .count = COUNT},
     {make_segments, run_segments, .count = COUNT},
     {make_merge, run_merge, .count = COUNT},
+    {make_nth, run_nth, .count = COUNT},
+    {make_search, run_search, .count = COUNT},
+    {make_few_sums, run_sums, .count = COUNT},
+    {make_many_sums, run_sums, .count = COUNT},
+    {make_groups, run_groups, .count = COUNT},
     {NULL},
 };
 

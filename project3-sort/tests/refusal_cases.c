@@ -62,9 +62,54 @@ static void bad_segments(test *t)
     CHECK(t, test_untouched(t, out));
 }
 
+static void bad_lookups(test *t)
+{
+    upsw_context *ctx = t->ctx;
+    upsw_array keys = fresh(t, COUNT, UPSW_U32), out = fresh(t, COUNT, UPSW_U32), none = {0};
+    upsw_array two = upsw_slice(out, 0, 2), reals = fresh(t, COUNT, UPSW_F32);
+    const upsw_segments whole = upsw_by_rows(COUNT);
+    const uint64_t places[] = {1, 2};
+    CHECK_REFUSED(t, upsw_nth(ctx, whole, keys, NULL, 2, two, none, 0));
+    CHECK_REFUSED(t, upsw_nth(ctx, whole, keys, places, 2, out, none, 0));
+    CHECK_REFUSED(t, upsw_nth(ctx, whole, out, places, 2, two, none, 0));
+    CHECK_REFUSED(t, upsw_nth(ctx, whole, keys, places, 2, two, fresh(t, 2, UPSW_U8), 0));
+    if (t->backend == UPSW_CUDA)
+        CHECK_REFUSED(t, upsw_nth(ctx, whole, keys, fresh(t, 2, UPSW_U64).data, 2, two, none, 0));
+    CHECK_REFUSED(t, upsw_search(ctx, keys, reals, out, 0));
+    CHECK_REFUSED(t, upsw_search(ctx, keys, keys, two, 0));
+    CHECK_REFUSED(t, upsw_search(ctx, keys, out, out, 0));
+    CHECK_REFUSED(t, upsw_search(ctx, keys, keys, out, UPSW_REVERSE));
+    CHECK_REFUSED(t, upsw_search(ctx, upsw_slice(keys, 0, 256), two, fresh(t, 2, UPSW_U8), 0));
+    CHECK(t, test_untouched(t, out));
+}
+
+static void bad_ids(test *t)
+{
+    upsw_context *ctx = t->ctx;
+    upsw_array ids = fresh(t, COUNT, UPSW_I32), out = fresh(t, COUNT, UPSW_I32);
+    upsw_array reals = fresh(t, COUNT, UPSW_F32), offsets = fresh(t, 10, UPSW_I32);
+    CHECK_REFUSED(t, upsw_reduce_by_id(ctx, reals, 1, ids, out, UPSW_SUM));
+    CHECK_REFUSED(t, upsw_reduce_by_id(ctx, ids, 0, ids, out, UPSW_SUM));
+    CHECK_REFUSED(t, upsw_reduce_by_id(ctx, ids, 2, ids, out, UPSW_SUM));
+    CHECK_REFUSED(t, upsw_reduce_by_id(ctx, upsw_slice(ids, 0, 100), 3, ids, offsets, UPSW_SUM));
+    CHECK_REFUSED(t, upsw_reduce_by_id(ctx, ids, 1, reals, out, UPSW_SUM));
+    CHECK_REFUSED(t, upsw_reduce_by_id(ctx, ids, 1, out, out, UPSW_SUM));
+    CHECK_REFUSED(t, upsw_count_ids(ctx, ids, reals));
+    CHECK_REFUSED(t, upsw_count_ids(ctx, ids, fresh(t, 9, UPSW_U16)));
+    CHECK_REFUSED(t, upsw_count_ids(ctx, out, out));
+    const size_t bad_groups[] = {7, 10, SIZE_MAX};
+    for (size_t i = 0; i < sizeof bad_groups / sizeof *bad_groups; i++)
+        CHECK_REFUSED(t, upsw_group(ctx, ids, bad_groups[i], out, offsets));
+    CHECK_REFUSED(t, upsw_group(ctx, ids, 9, fresh(t, COUNT, UPSW_U8), offsets));
+    CHECK_REFUSED(t, upsw_group(ctx, out, 9, out, offsets));
+    CHECK(t, test_untouched(t, out) && test_untouched(t, offsets));
+}
+
 const test_case refusal_cases[] = {
     {"refused: flags, types and counts that do not match", mismatches},
     {"refused: arrays that overlap", overlaps},
     {"refused: segments that do not fit the keys", bad_segments},
+    {"refused: places and queries", bad_lookups},
+    {"refused: ids and groups", bad_ids},
     {NULL},
 };

@@ -37,9 +37,9 @@ static const test_case example_cases[] = {{"the fifteen-item example, four ways"
 int main(int argc, char **argv)
 {
     static const ladder *const ladders[] = {&scan_ladder, NULL};
-    static const test_case *const cases[] = {example_cases, segmented_cases, offset_cases,
-                                             refusal_cases, promise_cases,   large_cases,
-                                             NULL};
+    static const test_case *const cases[] = {example_cases, segmented_cases,  offset_cases,
+                                             record_cases,  recurrence_cases, refusal_cases,
+                                             promise_cases, large_cases,      NULL};
     static const command *const commands[] = {&test_command,   &bench_and_sweep_command,
                                               &demo_command,   &scan_command,
                                               &reduce_command, NULL};

@@ -133,6 +133,7 @@ const study studies[] = {
     {"headline", "the library against its peers on the GPU, at five segment lengths", headline},
     {"sums", "sums of 2^26 items in segments of one length, by offsets and by rows", sums},
     {"small", "scans and sums of 30,000 items by offsets", small},
+    {"axes", "reversed scans, scans along an axis, recurrences and totals of records", study_axes},
     {"cliffs", "empty segments: none, spread out, and all in a run", cliffs},
     {"block-sizes", "every step at every block size", block_sizes},
     {"sizes", "every step at its best block size, from 2^8 to 2^28 items", sizes},

@@ -5,4 +5,5 @@
 
 extern const study studies[];
 
+void study_axes(bench *b);
 void study_sweep(bench *b);

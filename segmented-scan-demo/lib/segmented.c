@@ -1,79 +1,150 @@
-/* Segmented scans and reductions: argument checks, and dispatch to a backend. */
+/* Segmented scans, reductions and recurrences: argument checks, and dispatch to a backend. */
 #include "common/lib/checks.h"
 #include "segmented_job.h"
 
 #include <upsweep/segmented.h>
 
-/* The array that gives the segments; for rows, an empty one. */
-static upsw_array marks_of(upsw_segments segments)
+/* Checks the arrays that every job has, and makes it the job of their totals. */
+static upsw_status check_operands(upsw_context *ctx, upsw_segments segments, size_t width,
+                                  const char *in_name, upsw_array in, upsw_array out, upsw_op op,
+                                  segmented_job *job)
 {
-    return segments.kind == UPSW_BY_ROWS ? upsw_view(NULL, 0, UPSW_U8) : segments.array;
+    size_t records;
+    UPSW_TRY(upsw_check_context(ctx));
+    UPSW_TRY(upsw_check_array(ctx, in_name, in));
+    UPSW_TRY(upsw_check_array(ctx, "out", out));
+    UPSW_TRY(upsw_check_records(ctx, in_name, in, width, &records));
+    UPSW_TRY(upsw_check_segments(ctx, segments, records));
+    UPSW_TRY(upsw_check_op(ctx, op, in, out));
+    *job = totals_job(segments, width, in, out, op);
+    return upsw_check_apart(ctx, "out and the array that gives the segments", out,
+                            upsw_marks_of(segments));
 }
 
-static upsw_status check_operands(upsw_context *ctx, upsw_segments segments, upsw_array in,
-                                  upsw_array out, upsw_op op)
+static upsw_status run_pass(upsw_context *ctx, upsw_arena arena, const segmented_job *checked)
 {
-    UPSW_TRY(upsw_check_context(ctx));
-    UPSW_TRY(upsw_check_array(ctx, "in", in));
-    UPSW_TRY(upsw_check_array(ctx, "out", out));
-    UPSW_TRY(upsw_check_segments(ctx, segments, in.count));
-    UPSW_TRY(upsw_check_op(ctx, op, in, out));
-    return upsw_check_apart(ctx, "out and the array that gives the segments", out,
-                            marks_of(segments));
+    segmented_job job = *checked;
+    UPSW_TRY(upsw_read_count(ctx, &arena, &job.table));
+    return UPSW_DISPATCH(upsw_segmented, ctx, arena, &job);
 }
 
 static upsw_status run(upsw_context *ctx, const segmented_job *job)
 {
     if (job->count && job->in.count == 0)
         return upsw_zero(ctx, job->count, sizeof *job->count);
-    if (job->out.count > 0)
-        UPSW_RETURN_CALL(upsw_segmented, ctx, job);
-    if (job->segments.kind != UPSW_BY_OFFSETS)
-        return UPSW_OK;
-    return upsw_inspect_offsets(ctx, upsw_offsets_of(job->segments, job->in.count));
+    if (job->out.count == 0)
+        return upsw_inspect_offsets(ctx, job->table);
+    UPSW_RETURN_BODY(run_pass, ctx, job);
 }
 
-static upsw_status scan(upsw_context *ctx, upsw_segments segments, const upsw_scalar *initial,
-                        upsw_array in, upsw_array out, upsw_op op, unsigned flags)
+static upsw_status scan(upsw_context *ctx, upsw_segments segments, size_t width,
+                        const upsw_scalar *initial, upsw_array in, upsw_array out, upsw_op op,
+                        unsigned flags)
 {
-    UPSW_TRY(check_operands(ctx, segments, in, out, op));
-    UPSW_TRY(upsw_check_flags(ctx, flags, UPSW_EXCLUSIVE));
+    segmented_job job;
+    UPSW_TRY(check_operands(ctx, segments, width, "in", in, out, op, &job));
+    UPSW_TRY(upsw_check_flags(ctx, flags, UPSW_EXCLUSIVE | UPSW_REVERSE));
     UPSW_TRY(upsw_check_count(ctx, "out", out, in.count));
     UPSW_TRY(upsw_check_same_or_apart(ctx, "in and out", in, out));
-
-    segmented_kind kind = flags & UPSW_EXCLUSIVE ? SEGMENTED_EXCLUSIVE : SEGMENTED_INCLUSIVE;
-    segmented_job job = {segments, in, out, op, kind};
     UPSW_TRY(upsw_check_initial(ctx, initial, op, flags, out.type, &job.initial));
+    job.kind = flags & UPSW_EXCLUSIVE ? SEGMENTED_EXCLUSIVE : SEGMENTED_INCLUSIVE;
+    job.reversed = flags & UPSW_REVERSE;
     return run(ctx, &job);
 }
 
 upsw_status upsw_segmented_scan(upsw_context *ctx, upsw_segments segments, upsw_array in,
                                 upsw_array out, upsw_op op, unsigned flags)
 {
-    return scan(ctx, segments, NULL, in, out, op, flags);
+    return scan(ctx, segments, 1, NULL, in, out, op, flags);
 }
 
 upsw_status upsw_segmented_scan_from(upsw_context *ctx, upsw_segments segments, upsw_scalar initial,
                                      upsw_array in, upsw_array out, upsw_op op, unsigned flags)
 {
-    return scan(ctx, segments, &initial, in, out, op, flags);
+    return scan(ctx, segments, 1, &initial, in, out, op, flags);
 }
 
-static segmented_job totals_job(upsw_segments segments, upsw_array in, upsw_array out, upsw_op op)
+upsw_status upsw_scan_records(upsw_context *ctx, upsw_segments segments, size_t width,
+                              upsw_array in, upsw_array out, upsw_op op, unsigned flags)
 {
-    return (segmented_job){segments, in, out, op, SEGMENTED_TOTALS, upsw_identity(op, out.type)};
+    return scan(ctx, segments, width, NULL, in, out, op, flags);
+}
+
+upsw_status upsw_reduce_records(upsw_context *ctx, upsw_segments segments, size_t width,
+                                upsw_array in, upsw_array out, upsw_op op)
+{
+    segmented_job job;
+    UPSW_TRY(check_operands(ctx, segments, width, "in", in, out, op, &job));
+    if (upsw_has_labels(segments))
+        return UPSW_REFUSE(ctx, "segments must be given by offsets or by rows; for keys or heads, "
+                                "call upsw_reduce_by_key or upsw_reduce_by_heads");
+    UPSW_TRY(upsw_check_record_count(ctx, "out", out, job.table.segment_count, width));
+    UPSW_TRY(upsw_check_apart(ctx, "in and out", in, out));
+    return run(ctx, &job);
 }
 
 upsw_status upsw_segmented_reduce(upsw_context *ctx, upsw_segments segments, upsw_array in,
                                   upsw_array out, upsw_op op)
 {
-    UPSW_TRY(check_operands(ctx, segments, in, out, op));
-    if (segments.kind == UPSW_BY_KEYS || segments.kind == UPSW_BY_HEADS)
-        return UPSW_REFUSE(ctx, "segments must be given by offsets or by rows; for keys or heads, "
-                                "call upsw_reduce_by_key or upsw_reduce_by_heads");
-    UPSW_TRY(upsw_check_count(ctx, "out", out, upsw_offsets_of(segments, in.count).segment_count));
-    UPSW_TRY(upsw_check_apart(ctx, "in and out", in, out));
-    segmented_job job = totals_job(segments, in, out, op);
+    return upsw_reduce_records(ctx, segments, 1, in, out, op);
+}
+
+static upsw_status check_factors(upsw_context *ctx, upsw_array factors, unsigned flags,
+                                 segmented_job *job)
+{
+    const bool per_record = flags & UPSW_FACTOR_PER_RECORD;
+    const bool per_column = flags & UPSW_FACTOR_PER_COLUMN;
+    const bool per_term = !per_record && !per_column && factors.count != 1;
+    if (per_record && per_column)
+        return UPSW_REFUSE(ctx, "the flags ask for a factor for each record and for each column");
+    UPSW_TRY(upsw_check_array(ctx, "factors", factors));
+    UPSW_TRY(upsw_check_type(ctx, "factors", factors, job->in.type));
+    if (per_record || per_column)
+        UPSW_TRY(upsw_check_count(ctx, "factors", factors,
+                                  per_record ? job->table.item_count : job->width));
+    else if (per_term && factors.count != job->in.count)
+        return UPSW_REFUSE(ctx,
+                           "factors has %zu items, but must have 1, or one for each of %zu terms",
+                           factors.count, job->in.count);
+    job->recurrence = (recurrence_parts){factors.data, per_term ? job->width : per_record,
+                                         per_term || per_column};
+    return factors.count == job->in.count
+               ? upsw_check_same_or_apart(ctx, "factors and out", factors, job->out)
+               : upsw_check_apart(ctx, "factors and out", factors, job->out);
+}
+
+static upsw_status check_starts(upsw_context *ctx, upsw_array initial, segmented_job *job)
+{
+    if (upsw_has_labels(job->segments))
+        return UPSW_REFUSE(ctx, "initial needs segments that are given by offsets or by rows");
+    UPSW_TRY(upsw_check_array(ctx, "initial", initial));
+    UPSW_TRY(upsw_check_type(ctx, "initial", initial, job->in.type));
+    if (job->in.count > 0 || job->table.offsets) /* there may be any number of empty rows */
+        UPSW_TRY(
+            upsw_check_record_count(ctx, "initial", initial, job->table.segment_count, job->width));
+    job->recurrence.starts = initial.data;
+    return upsw_check_apart(ctx, "initial and out", initial, job->out);
+}
+
+upsw_status upsw_recurrence(upsw_context *ctx, upsw_segments segments, size_t width,
+                            upsw_array factors, upsw_array terms, upsw_array initial,
+                            upsw_array out, unsigned flags)
+{
+    segmented_job job;
+    UPSW_TRY(check_operands(ctx, segments, width, "terms", terms, out, UPSW_SUM, &job));
+    UPSW_TRY(upsw_check_flags(ctx, flags,
+                              UPSW_REVERSE | UPSW_FACTOR_PER_RECORD | UPSW_FACTOR_PER_COLUMN));
+    if (!upsw_is_float(terms.type))
+        return UPSW_REFUSE(ctx, "terms is %s, but must have a float type",
+                           upsw_type_name(terms.type));
+    UPSW_TRY(upsw_check_type(ctx, "out", out, terms.type));
+    UPSW_TRY(upsw_check_count(ctx, "out", out, terms.count));
+    UPSW_TRY(upsw_check_same_or_apart(ctx, "terms and out", terms, out));
+    UPSW_TRY(check_factors(ctx, factors, flags, &job));
+    if (initial.count > 0)
+        UPSW_TRY(check_starts(ctx, initial, &job));
+    job.kind = SEGMENTED_INCLUSIVE;
+    job.reversed = flags & UPSW_REVERSE;
     return run(ctx, &job);
 }
 
@@ -106,16 +177,17 @@ static upsw_status run_counted(upsw_context *ctx, segmented_job job, const char 
 upsw_status upsw_reduce_by_key(upsw_context *ctx, upsw_array keys, upsw_array in,
                                upsw_array keys_out, upsw_array out, upsw_op op, uint64_t *count)
 {
-    UPSW_TRY(check_operands(ctx, upsw_by_keys(keys), in, out, op));
-    return run_counted(ctx, totals_job(upsw_by_keys(keys), in, out, op), "out", keys_out, count);
+    segmented_job job;
+    UPSW_TRY(check_operands(ctx, upsw_by_keys(keys), 1, "in", in, out, op, &job));
+    return run_counted(ctx, job, "out", keys_out, count);
 }
 
 upsw_status upsw_reduce_by_heads(upsw_context *ctx, upsw_array heads, upsw_array in, upsw_array out,
                                  upsw_op op, uint64_t *count)
 {
-    UPSW_TRY(check_operands(ctx, upsw_by_heads(heads), in, out, op));
-    return run_counted(ctx, totals_job(upsw_by_heads(heads), in, out, op), "out",
-                       upsw_view(NULL, 0, UPSW_U8), count);
+    segmented_job job;
+    UPSW_TRY(check_operands(ctx, upsw_by_heads(heads), 1, "in", in, out, op, &job));
+    return run_counted(ctx, job, "out", upsw_view(NULL, 0, UPSW_U8), count);
 }
 
 /* Checks `keys`, and an output of 32- or 64-bit integers that count them. */
@@ -124,11 +196,7 @@ static upsw_status check_counting(upsw_context *ctx, upsw_array keys, const char
 {
     UPSW_TRY(upsw_check_context(ctx));
     UPSW_TRY(upsw_check_segments(ctx, upsw_by_keys(keys), keys.count));
-    UPSW_TRY(upsw_check_array(ctx, name, counts));
-    if (upsw_type_size(counts.type) < sizeof(uint32_t))
-        return UPSW_REFUSE(ctx, "%s is %s, but must have 32 or 64 bits", name,
-                           upsw_type_name(counts.type));
-    return upsw_check_index_type(ctx, name, counts, keys.count + 1);
+    return upsw_check_counter(ctx, name, counts, keys.count);
 }
 
 upsw_status upsw_run_lengths(upsw_context *ctx, upsw_array keys, upsw_array keys_out,
@@ -136,7 +204,7 @@ upsw_status upsw_run_lengths(upsw_context *ctx, upsw_array keys, upsw_array keys
 {
     UPSW_TRY(check_counting(ctx, keys, "lengths", lengths));
     upsw_array ones = upsw_view(NULL, keys.count, lengths.type);
-    return run_counted(ctx, totals_job(upsw_by_keys(keys), ones, lengths, UPSW_SUM), "lengths",
+    return run_counted(ctx, totals_job(upsw_by_keys(keys), 1, ones, lengths, UPSW_SUM), "lengths",
                        keys_out, count);
 }
 

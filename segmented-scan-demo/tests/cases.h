@@ -7,7 +7,7 @@
 #include <upsweep/segmented.h>
 
 extern const test_case segmented_cases[], offset_cases[], refusal_cases[], promise_cases[],
-    large_cases[];
+    record_cases[], recurrence_cases[], large_cases[];
 
 /* Cuts are a host array of u64 offsets, from which any kind of segments is made. Like all that
  * these functions give, they last until test_release. */
@@ -41,6 +41,9 @@ upsw_segments segments_at(test *t, upsw_array cuts, marking how);
 /* Items whose results, floats included, are the same in any bracketing. */
 upsw_array items_for(test *t, upsw_op op, size_t count, upsw_type type);
 
+/* The same for a recurrence's factors: 1 and -1, with a rare 0. */
+upsw_array exact_factors(test *t, size_t count, upsw_type type, uint64_t seed);
+
 /* A count of several GPU tiles or CPU chunks, with the last one part full. */
 size_t several_tiles(const test *t, upsw_type type);
 
@@ -58,6 +61,8 @@ typedef struct {
     bool drops_keys;            /* for the totals of keys */
     const upsw_scalar *initial; /* for a scan; of the output's kind */
     size_t in_skew, out_skew, marks_skew, keys_out_skew;
+    bool reversed;
+    size_t width; /* unless 0, the call is one on records */
 } segmented_call;
 
 /* Makes the call that suits the form and the kind of segments, and compares it with the reference.

@@ -1,6 +1,7 @@
 /* Makes one segmented call on guarded arrays, and compares all that it leaves with the reference.
  */
 #include "cases.h"
+#include "common/lib/segments.h"
 #include "common/reference/segmented.h"
 
 #include <upsweep/device/runtime.h>
@@ -28,11 +29,19 @@ typedef struct {
 
 static void check_scan(test *t, inputs host, inputs placed, upsw_type type, segmented_call call)
 {
-    unsigned flags = call.form == EXCLUSIVE ? UPSW_EXCLUSIVE : 0;
+    unsigned flags =
+        (call.form == EXCLUSIVE ? UPSW_EXCLUSIVE : 0) | (call.reversed ? UPSW_REVERSE : 0);
     upsw_array in = placed.items, wanted = test_host(t, in.count, type);
     upsw_array out = call.in_place ? in : test_output(t, in.count, type, call.out_skew);
-    reference_segmented_scan(call.initial, host.segments, host.items, wanted, call.op, flags);
-    if (call.initial)
+    CHECK_OK(t, upsw_copy(t->ctx, out, wanted)); /* for the items after a count */
+    if (call.width)
+        reference_scan_records(host.segments, call.width, host.items, wanted, call.op, flags);
+    else
+        reference_segmented_scan(call.initial, host.segments, host.items, wanted, call.op, flags);
+    if (call.width)
+        CHECK_OK(t,
+                 upsw_scan_records(t->ctx, placed.segments, call.width, in, out, call.op, flags));
+    else if (call.initial)
         CHECK_OK(t, upsw_segmented_scan_from(t->ctx, placed.segments, *call.initial, in, out,
                                              call.op, flags));
     else
@@ -47,6 +56,19 @@ static void check_totals(test *t, inputs host, inputs placed, upsw_type type, se
     wanted.count = reference_segmented_reduce(host.segments, host.items, wanted, call.op);
     upsw_array out = test_output(t, wanted.count, type, call.out_skew);
     CHECK_OK(t, upsw_segmented_reduce(t->ctx, placed.segments, placed.items, out, call.op));
+    CHECK_SAME(t, out, wanted);
+}
+
+static void check_record_totals(test *t, inputs host, inputs placed, upsw_type type,
+                                segmented_call call)
+{
+    const size_t segments =
+        upsw_offsets_of(host.segments, host.items.count / call.width).segment_count;
+    upsw_array wanted = test_host(t, segments * call.width, type);
+    upsw_array out = test_output(t, wanted.count, type, call.out_skew);
+    reference_reduce_records(host.segments, call.width, host.items, wanted, call.op);
+    CHECK_OK(t,
+             upsw_reduce_records(t->ctx, placed.segments, call.width, placed.items, out, call.op));
     CHECK_SAME(t, out, wanted);
 }
 
@@ -74,17 +96,19 @@ static void check_runs(test *t, inputs host, inputs placed, upsw_type type, segm
 
 static void describe(test *t, inputs host, segmented_call call)
 {
-    static const char *const kinds[] = {"keys", "heads", "offsets", "rows"};
+    static const char *const kinds[] = {"keys", "heads", "offsets", "rows", "count"};
     static const char *const forms[] = {"inclusive", "exclusive", "totals"};
     upsw_segments segments = host.segments;
     short_text marks = segments.kind == UPSW_BY_ROWS ? text_of("of %zu", segments.row_length)
                                                      : text_of("%zu of %s", segments.array.count,
                                                                upsw_type_name(segments.array.type));
-    test_context(t, "%s op %d, %zu of %s, %s %s%s%s%s, skews in %zu out %zu marks %zu keys %zu",
-                 forms[call.form], call.op, host.items.count, upsw_type_name(host.items.type),
-                 kinds[segments.kind], marks.text, call.widens ? ", widened" : "",
-                 call.in_place ? ", in place" : "", call.initial ? ", from a value" : "",
-                 call.in_skew, call.out_skew, call.marks_skew, call.keys_out_skew);
+    test_context(
+        t, "%s op %d, %zu of %s, width %zu%s, %s %s%s%s%s, skews in %zu out %zu marks %zu keys %zu",
+        forms[call.form], call.op, host.items.count, upsw_type_name(host.items.type), call.width,
+        call.reversed ? ", reversed" : "", kinds[segments.kind], marks.text,
+        call.widens ? ", widened" : "", call.in_place ? ", in place" : "",
+        call.initial ? ", from a value" : "", call.in_skew, call.out_skew, call.marks_skew,
+        call.keys_out_skew);
 }
 
 void check_call(test *t, upsw_segments segments, upsw_array items, segmented_call call)
@@ -98,11 +122,14 @@ void check_call(test *t, upsw_segments segments, upsw_array items, segmented_cal
     upsw_type type = call.widens ? upsw_wider_sum(items.type) : items.type;
     if (call.form != TOTALS)
         check_scan(t, host, placed, type, call);
-    else if (segments.kind == UPSW_BY_OFFSETS || segments.kind == UPSW_BY_ROWS)
+    else if (call.width)
+        check_record_totals(t, host, placed, type, call);
+    else if (!upsw_has_labels(segments))
         check_totals(t, host, placed, type, call);
     else
         check_runs(t, host, placed, type, call);
-    if (call.form == TOTALS && segments.kind == UPSW_BY_OFFSETS && t->backend == UPSW_CUDA) {
+    if (call.form == TOTALS && !call.width && segments.kind == UPSW_BY_OFFSETS &&
+        t->backend == UPSW_CUDA) {
         const upsw_array many = made_many(t, segments.array);
         check_totals(t, (inputs){upsw_by_offsets(many), items},
                      (inputs){upsw_by_offsets(test_input(t, many, call.marks_skew)), placed.items},
@@ -121,5 +148,6 @@ void check_random(test *t, size_t count, upsw_type type, marking how, size_t mea
                   segmented_call call)
 {
     upsw_array cuts = random_cuts(t, count, mean, count + type + call.op);
-    check_call(t, segments_at(t, cuts, how), items_for(t, call.op, count, type), call);
+    check_call(t, segments_at(t, cuts, how),
+               items_for(t, call.op, count * (call.width ? call.width : 1), type), call);
 }

@@ -97,6 +97,16 @@ upsw_array items_for(test *t, upsw_op op, size_t count, upsw_type type)
     return items;
 }
 
+upsw_array exact_factors(test *t, size_t count, upsw_type type, uint64_t seed)
+{
+    upsw_array factors = test_host(t, count, type);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t word = random_word(seed, i) % 20000;
+        store_whole(factors, i, word == 0 ? 0 : 1 - 2 * (int64_t)(word % 2));
+    }
+    return factors;
+}
+
 size_t several_tiles(const test *t, upsw_type type)
 {
     if (t->backend == UPSW_CPU)

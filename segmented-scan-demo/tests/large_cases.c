@@ -177,7 +177,56 @@ static void long_runs(test *t)
     }
 }
 
+/* Columns of ones, in records of three and in rows of a few of them. */
+static void records_and_reverse(test *t)
+{
+    enum { WIDTH = 3, ROW = 5 };
+    const size_t records = PAST_32_BITS - PAST_32_BITS % ROW;
+    if (!test_has_room(t, records * WIDTH, 1.2))
+        return;
+    upsw_context *ctx = t->ctx;
+    upsw_array ones = test_repeating(t, ONE, records * WIDTH),
+               totals = test_output(t, WIDTH, UPSW_U64, 0);
+    CHECK_OK(t, upsw_reduce_records(ctx, upsw_by_rows(records), WIDTH, ones, totals, UPSW_SUM));
+    CHECK_SAME(t, totals, ITEMS(uint64_t, records, records, records));
+    CHECK_OK(t, upsw_scan_records(ctx, upsw_by_rows(records), WIDTH, ones, ones, UPSW_SUM, 0));
+    CHECK_REPEATS(t, ones, ITEMS(uint8_t, 1, 1, 1), 1);
+
+    fill_repeating(t, ones, ONE);
+    CHECK_OK(t,
+             upsw_scan_records(ctx, upsw_by_rows(ROW), WIDTH, ones, ones, UPSW_SUM, UPSW_REVERSE));
+    CHECK_REPEATS(t, ones, ITEMS(uint8_t, 5, 5, 5, 4, 4, 4, 3, 3, 3, 2, 2, 2, 1, 1, 1), 0);
+
+    fill_repeating(t, ones, ONE);
+    const upsw_array count = test_input(t, ITEMS(uint64_t, records), 0);
+    CHECK_OK(
+        t, upsw_segmented_scan(ctx, upsw_by_count(count.data), ones, ones, UPSW_SUM, UPSW_REVERSE));
+    CHECK_REPEATS(t, upsw_slice(ones, 0, records), ITEMS(uint8_t, (uint8_t)records), UINT64_MAX);
+    CHECK_REPEATS(t, upsw_slice(ones, records, ones.count - records), ONE, 0);
+}
+
+/* With a factor of -1, terms of 1 give 1 and 0 by turns. */
+static void long_recurrence(test *t)
+{
+    const size_t count = PAST_32_BITS;
+    if (!test_has_room(t, count, 2.2))
+        return;
+    const uint16_t one = upsw_to_half(UPSW_F16, 1), minus_one = upsw_to_half(UPSW_F16, -1);
+    const upsw_array factor = test_input(t, upsw_view(&minus_one, 1, UPSW_F16), 0);
+    const upsw_array bits = test_output(t, count, UPSW_U16, 0),
+                     terms = upsw_view(bits.data, count, UPSW_F16);
+    for (size_t width = 1; width <= 2; width++) {
+        fill_repeating(t, bits, ITEMS(uint16_t, one));
+        CHECK_OK(t, upsw_recurrence(t->ctx, upsw_by_rows(count / width), width, factor, terms,
+                                    (upsw_array){0}, terms, 0));
+        CHECK_REPEATS(t, bits,
+                      width == 1 ? ITEMS(uint16_t, one, 0) : ITEMS(uint16_t, one, one, 0, 0), 0);
+    }
+}
+
 const test_case large_cases[] = {
+    {"over 2^32 records, and a reversed scan by a count", records_and_reverse, LARGE},
+    {"a recurrence of over 2^32 terms", long_recurrence, LARGE},
     {"over 2^32 bytes by offsets and by rows", offsets_and_rows, LARGE},
     {"over 2^31 bytes by offsets of u32", narrow_offsets, LARGE},
     {"over 2^32 bytes by heads and by keys", keys_and_heads, LARGE},

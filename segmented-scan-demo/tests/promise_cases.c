@@ -132,6 +132,63 @@ static upsw_status offsets_from_keys(const problem *p)
     return upsw_offsets_from_keys(p->ctx, p->in, p->out);
 }
 
+enum { WIDTH = 6 };
+
+static workload make_records(const char *name, call_form form, size_t count, uint64_t seed)
+{
+    const size_t records = count / WIDTH, results = form == TOTALS ? SEGMENT_COUNT : records;
+    workload work = {text_of("%s", name),
+                     .in = fill_random(host_array(records * WIDTH, UPSW_F32), seed),
+                     .second_in = make_marks(UPSW_BY_OFFSETS, records, seed + 1),
+                     .wanted = host_array(results * WIDTH, UPSW_F32), .tolerance = 1e-4};
+    const upsw_segments segments = upsw_by_offsets(work.second_in);
+    if (form == TOTALS)
+        reference_reduce_records(segments, WIDTH, work.in, work.wanted, UPSW_SUM);
+    else
+        reference_scan_records(segments, WIDTH, work.in, work.wanted, UPSW_SUM, UPSW_REVERSE);
+    return work;
+}
+
+static workload make_scan_of_records(size_t count, uint64_t seed)
+{
+    return make_records("reversed scan of records", INCLUSIVE, count, seed);
+}
+
+static upsw_status scan_of_records(const problem *p)
+{
+    return upsw_scan_records(p->ctx, upsw_by_offsets(p->second_in), WIDTH, p->in, p->out, UPSW_SUM,
+                             UPSW_REVERSE);
+}
+
+static workload make_totals_of_records(size_t count, uint64_t seed)
+{
+    return make_records("totals of records", TOTALS, count, seed);
+}
+
+static upsw_status totals_of_records(const problem *p)
+{
+    return upsw_reduce_records(p->ctx, upsw_by_offsets(p->second_in), WIDTH, p->in, p->out,
+                               UPSW_SUM);
+}
+
+static workload make_recurrence(size_t count, uint64_t seed)
+{
+    workload work = {{"recurrence"},
+                     .in = fill_random(host_array(count, UPSW_F32), seed),
+                     .second_in = fill_random(host_array(count, UPSW_F32), seed + 1),
+                     .wanted = host_array(count, UPSW_F32),
+                     .tolerance = 1e-4};
+    reference_recurrence(upsw_by_rows(count), 1, work.second_in, work.in, (upsw_array){0},
+                         work.wanted, 0);
+    return work;
+}
+
+static upsw_status recurrence(const problem *p)
+{
+    return upsw_recurrence(p->ctx, upsw_by_rows(p->in.count), 1, p->second_in, p->in,
+                           (upsw_array){0}, p->out, 0);
+}
+
 static const promised_call calls[] = {
     {make_scan_by_keys, scan_by_keys, .in_place = true, .count = 2000003}, /* full-sized tiles */
     {make_scan_by_offsets, scan_by_offsets},
@@ -140,6 +197,9 @@ static const promised_call calls[] = {
     {make_reduce_by_key, reduce_by_key},
     {make_run_lengths, run_lengths},
     {make_offsets, offsets_from_keys},
+    {make_scan_of_records, scan_of_records, .in_place = true},
+    {make_totals_of_records, totals_of_records},
+    {make_recurrence, recurrence, .in_place = true},
     {NULL},
 };
 

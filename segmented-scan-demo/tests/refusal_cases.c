@@ -36,7 +36,9 @@ static void bad_segments(test *t)
         upsw_by_offsets(as(o.keys, 3, UPSW_F32)),
         upsw_by_rows(0),
         upsw_by_rows(3),
-        {UPSW_BY_ROWS + 1},
+        {UPSW_BY_COUNT + 1},
+        upsw_by_count(NULL),
+        upsw_by_count(o.out.data),
         upsw_by_keys(o.out),
         upsw_by_heads(as(o.out, 10, UPSW_U8)),
         upsw_by_offsets(as(o.out, 3, UPSW_I32)),
@@ -119,9 +121,39 @@ static void bad_counting(test *t)
     CHECK(t, test_untouched(t, o.room));
 }
 
+static void bad_records(test *t)
+{
+    upsw_context *ctx = t->ctx;
+    operands o = make_operands(t);
+    const upsw_segments rows = upsw_by_rows(5);
+    CHECK_REFUSED(t, upsw_scan_records(ctx, rows, 0, o.in, o.out, UPSW_SUM, 0));
+    CHECK_REFUSED(t, upsw_scan_records(ctx, rows, 3, o.in, o.out, UPSW_SUM, 0));
+    CHECK_REFUSED(t, upsw_scan_records(ctx, rows, 5, o.in, o.out, UPSW_SUM, 0));
+    CHECK_REFUSED(t, upsw_scan_records(ctx, upsw_by_keys(o.keys), 2, o.in, o.out, UPSW_SUM, 0));
+    CHECK_REFUSED(t, upsw_reduce_records(ctx, rows, 2, o.in, as(o.out, 1, UPSW_I32), UPSW_SUM));
+
+    const upsw_array factors = as(o.keys, 10, UPSW_F32), terms = as(o.in, 10, UPSW_F32);
+    const upsw_array out = as(o.out, 10, UPSW_F32), two = as(o.keys_out, 2, UPSW_F32), none = {0};
+    const upsw_segments heads = upsw_by_heads(as(o.keys, 5, UPSW_U8));
+    const unsigned both = UPSW_FACTOR_PER_RECORD | UPSW_FACTOR_PER_COLUMN;
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, o.keys, o.in, none, o.out, 0));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, o.keys, terms, none, out, 0));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, two, terms, none, out, 0));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, two, terms, none, out, UPSW_FACTOR_PER_RECORD));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, two, terms, none, out, both));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, factors, terms, none, out, UPSW_EXCLUSIVE));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, as(out, 1, UPSW_F32), terms, none, out, 0));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, factors, terms, factors, out, 0));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, rows, 2, factors, terms, as(out, 2, UPSW_F32), out, 0));
+    CHECK_REFUSED(t, upsw_recurrence(ctx, heads, 2, factors, terms, two, out, 0));
+    CHECK(t, test_untouched(t, o.room));
+    CHECK_OK(t, upsw_recurrence(ctx, rows, 2, two, terms, two, out, UPSW_FACTOR_PER_COLUMN));
+}
+
 const test_case refusal_cases[] = {
     {"refusals: segments that do not fit, or lie under the output", bad_segments},
     {"refusals: scans", bad_scans},
+    {"refusals: records and recurrences", bad_records},
     {"refusals: reductions", bad_reductions},
     {"refusals: run lengths and offsets from keys", bad_counting},
     {NULL},

@@ -46,8 +46,15 @@ typedef enum {
 /* Integers wrap. Min and max propagate NaN, and keep the earlier of two equal items. */
 typedef enum { UPSW_SUM, UPSW_PRODUCT, UPSW_MIN, UPSW_MAX } upsw_op;
 
-/* Flags: the first is for scans, the second for sorts. */
-enum { UPSW_EXCLUSIVE = 1, UPSW_DESCENDING = 2 };
+/* Flags. Each call says which it takes. */
+enum {
+    UPSW_EXCLUSIVE = 1,
+    UPSW_DESCENDING = 2,
+    UPSW_REVERSE = 4,
+    UPSW_AFTER_EQUAL = 8,
+    UPSW_FACTOR_PER_RECORD = 16,
+    UPSW_FACTOR_PER_COLUMN = 32
+};
 
 /* A view of memory that the context's backend can reach: for UPSW_CUDA, device, managed or pinned
  * memory. The element's own alignment is enough. An empty view's data may be NULL. */
@@ -57,9 +64,15 @@ typedef struct {
     upsw_type type;
 } upsw_array;
 
-typedef enum { UPSW_BY_KEYS, UPSW_BY_HEADS, UPSW_BY_OFFSETS, UPSW_BY_ROWS } upsw_segment_kind;
+typedef enum {
+    UPSW_BY_KEYS,
+    UPSW_BY_HEADS,
+    UPSW_BY_OFFSETS,
+    UPSW_BY_ROWS,
+    UPSW_BY_COUNT
+} upsw_segment_kind;
 
-/* How an array is cut into segments. The four upsw_by_ functions make one. */
+/* How an array is cut into segments. The upsw_by_ functions make one. */
 typedef struct {
     upsw_segment_kind kind;
     upsw_array array;
@@ -160,6 +173,12 @@ UPSW_API upsw_segments upsw_by_offsets(upsw_array offsets);
 
 /* Segments of `length` items each, which must divide the count. */
 UPSW_API upsw_segments upsw_by_rows(size_t length);
+
+/* One segment, of the first *count items. `count` is in backend memory, and is read when the call
+ * runs, so a selection can feed the call with no wait. Later items are left alone. A count that is
+ * more than there are items is taken as 0, and the next upsw_wait reports it. Every call that takes
+ * offsets takes this too. */
+UPSW_API upsw_segments upsw_by_count(const uint64_t *count);
 
 UPSW_API upsw_scalar upsw_int(int64_t value);
 UPSW_API upsw_scalar upsw_uint(uint64_t value);

@@ -35,14 +35,17 @@ bool upsw_next_pass(upsw_context *ctx, upsw_call *call);
 /* Room for `count` items, on a cache line of the GPU. It is NULL only if it has no bytes. */
 void *upsw_take(upsw_arena *arena, size_t count, size_t size);
 
-/* Runs name_cuda or name_cpu, which take an arena after the context, and returns its status. */
-#define UPSW_RETURN_CALL(name, ctx, job)                                                           \
+/* Runs both passes of `body`, which takes an arena after the context, and returns its status. */
+#define UPSW_RETURN_BODY(body, ctx, job)                                                           \
     do {                                                                                           \
         upsw_call passes = {0};                                                                    \
         while (upsw_next_pass(ctx, &passes))                                                       \
-            passes.status = UPSW_DISPATCH(name, ctx, passes.arena, job);                           \
+            passes.status = body(ctx, passes.arena, job);                                          \
         return passes.status;                                                                      \
     } while (0)
+
+/* The same for name_cuda or name_cpu. */
+#define UPSW_RETURN_CALL(name, ctx, job) UPSW_RETURN_BODY(UPSW_FOR_BACKEND(name, ctx), ctx, job)
 
 #ifdef __cplusplus
 }

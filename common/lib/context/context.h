@@ -130,10 +130,10 @@ void upsw_release_scratch(upsw_context *ctx);
 }
 #endif
 
-/* Calls name_cuda or name_cpu, as the context's backend asks. */
+/* The function name_cuda or name_cpu, as the context's backend asks; and a call of it. */
 #if UPSW_WITH_CUDA
-#define UPSW_DISPATCH(name, ctx, ...)                                                              \
-    ((ctx)->backend == UPSW_CUDA ? name##_cuda(ctx, __VA_ARGS__) : name##_cpu(ctx, __VA_ARGS__))
+#define UPSW_FOR_BACKEND(name, ctx) ((ctx)->backend == UPSW_CUDA ? name##_cuda : name##_cpu)
 #else
-#define UPSW_DISPATCH(name, ctx, ...) name##_cpu(ctx, __VA_ARGS__)
+#define UPSW_FOR_BACKEND(name, ctx) name##_cpu
 #endif
+#define UPSW_DISPATCH(name, ctx, ...) UPSW_FOR_BACKEND(name, ctx)(ctx, __VA_ARGS__)

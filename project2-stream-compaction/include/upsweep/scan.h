@@ -20,7 +20,10 @@ extern "C" {
  * operator's identity: 0, 1, or the type's highest or lowest value (for floats, an infinity).
  *
  * `out` has as many items as `in`. An exclusive scan may be given one more, and then ends with the
- * total. `in` and `out` may be the same array, and may not overlap otherwise. */
+ * total. `in` and `out` may be the same array, and may not overlap otherwise.
+ *
+ * With UPSW_REVERSE the scan runs from the last item to the first. An exclusive scan with one more
+ * output then begins with the total, and ends with the identity. */
 UPSW_API upsw_status upsw_scan(upsw_context *ctx, upsw_array in, upsw_array out, upsw_op op,
                                unsigned flags);
 

@@ -17,6 +17,34 @@ typedef struct {
 
 enum { VECTOR_BYTES = sizeof(upsw_vector) };
 
+/* A thread's buffers. `scanned` has a line to spare at each end: for an identity, and for reading
+ * whole vectors. Only a reversed scan has the other two, and scans one into the other. */
+typedef struct {
+    char scanned[UPSW_CHUNK_BYTES + 2 * UPSW_CACHE_LINE];
+    char mirrored_in[UPSW_CHUNK_BYTES], mirrored_out[UPSW_CHUNK_BYTES];
+} scan_room;
+
+UPSW_INLINE void mirror_sized(size_t size, const char *restrict from, char *restrict to,
+                              size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(to + i * size, from + (count - 1 - i) * size, size);
+}
+
+UPSW_INLINE upsw_array mirror(upsw_array from, void *to)
+{
+    const size_t size = upsw_type_size(from.type);
+    if (size == 1)
+        mirror_sized(1, from.data, to, from.count);
+    else if (size == 2)
+        mirror_sized(2, from.data, to, from.count);
+    else if (size == 4)
+        mirror_sized(4, from.data, to, from.count);
+    else
+        mirror_sized(8, from.data, to, from.count);
+    return upsw_view(to, from.count, from.type);
+}
+
 #define FOUR_FROM(n) n, n + 1, n + 2, n + 3
 #define SIXTEEN_FROM(n) FOUR_FROM(n), FOUR_FROM(n + 4), FOUR_FROM(n + 8), FOUR_FROM(n + 12)
 
@@ -89,7 +117,7 @@ upsw_status upsw_scan_cpu(upsw_context *ctx, upsw_arena arena, const scan_job *j
     uint64_t flip = flip_for(job->op, type);
     scan_plan plan = {job, flip, upsw_bits_of(identity, type) ^ flip,
                       upsw_bits_of(job->initial, type) ^ flip,
-                      upsw_should_stream(ctx, job->in, job->out)};
+                      !job->reversed && upsw_should_stream(ctx, job->in, job->out)};
     scans[type](ctx, arena, &plan);
     return UPSW_OK;
 }

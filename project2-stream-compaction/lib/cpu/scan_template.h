@@ -114,11 +114,11 @@ UPSW_INLINE bool NAME(stays_in_range)(const ITEM *running, size_t count)
 
 /* Posts the product of a chunk that has been scanned alone. Gives whether the chunk is done: where
  * a product is out of the type's range, it is scanned again here, an item at a time. */
-UPSW_INLINE bool NAME(multiply_out_of_range)(upsw_chunk *chunk, const ITEM *scanned)
+UPSW_INLINE bool NAME(multiply_out_of_range)(upsw_chunk *chunk, const ITEM *in, const ITEM *scanned,
+                                             ITEM *out)
 {
     const scan_job *job = ((const scan_plan *)chunk->job)->job;
     const size_t count = chunk->count;
-    const ITEM *in = (const ITEM *)job->in.data + chunk->first;
     const bool in_range = NAME(stays_in_range)(scanned, count);
     upsw_scaled running = upsw_scaled_of(in_range ? scanned[count - 1] : 1);
     for (size_t i = 0; !in_range && i < count; i++)
@@ -130,7 +130,6 @@ UPSW_INLINE bool NAME(multiply_out_of_range)(upsw_chunk *chunk, const ITEM *scan
     running = upsw_total_before(chunk).product;
     if (in_range && isnormal((ITEM)upsw_unscaled(running)))
         return false;
-    ITEM *out = (ITEM *)job->out.data + chunk->first;
     for (size_t i = 0; i < count; i++) {
         const upsw_scaled earlier = running;
         running = upsw_scaled_times(earlier, upsw_scaled_of(in[i]));
@@ -140,8 +139,10 @@ UPSW_INLINE bool NAME(multiply_out_of_range)(upsw_chunk *chunk, const ITEM *scan
 }
 #endif
 
-UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanned)
+UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, upsw_array in,
+                                     upsw_array results)
 {
+    char *scanned = ((scan_room *)chunk->room)->scanned + UPSW_CACHE_LINE;
     const scan_plan *plan = chunk->job;
     const scan_job *job = plan->job;
     /* Spelled as constants where they can be, so that the compiler drops their xors. */
@@ -149,7 +150,6 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanne
     upsw_vector flip = NAME(repeat)(op == UPSW_MAX ? plan->flip : 0);
     size_t bytes = chunk->count * sizeof(ITEM);
 
-    upsw_array in = upsw_slice(job->in, chunk->first, chunk->count);
     if (sizeof(ITEM) == sizeof(upsw_wide_item) && op == UPSW_SUM && in.type != job->out.type) {
         upsw_widen(in, (upsw_wide_item *)scanned);
         in.data = scanned;
@@ -159,7 +159,8 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanne
     }
     BITS total = NAME(scan_alone)(op, identity, flip, in.data, bytes, scanned);
 #if IS_FLOAT
-    if (op == UPSW_PRODUCT && NAME(multiply_out_of_range)(chunk, (const ITEM *)scanned))
+    if (op == UPSW_PRODUCT &&
+        NAME(multiply_out_of_range)(chunk, in.data, (const ITEM *)scanned, results.data))
         return;
 #endif
     if (!IS_FLOAT || op != UPSW_PRODUCT)
@@ -175,10 +176,10 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanne
     upsw_vector before = NAME(repeat)(upsw_total_before(chunk).value);
     if (IS_FLOAT && op == UPSW_SUM && upsw_is_half(job->out.type)) {
         NAME(write_after)(op, before, flip, scanned, bytes, scanned, false);
-        upsw_to_halves((const float *)scanned, upsw_slice(job->out, chunk->first, chunk->count));
+        upsw_to_halves((const float *)scanned, results);
         return;
     }
-    char *out = upsw_slice(job->out, chunk->first, chunk->count).data;
+    char *out = results.data;
     size_t cached = plan->streams ? upsw_bytes_before_line(out, bytes) : bytes;
     NAME(write_after)(op, before, flip, scanned, cached, out, false);
     if (plan->streams) {
@@ -189,14 +190,24 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, char *scanne
 
 UPSW_INLINE void NAME(scan_chunk)(upsw_chunk *chunk)
 {
-    char *scanned = (char *)chunk->room + UPSW_CACHE_LINE;
-    const scan_plan *plan = chunk->job;
-    if (plan->job->op == UPSW_SUM)
-        NAME(scan_chunk_by)(UPSW_SUM, chunk, scanned);
-    else if (plan->job->op == UPSW_PRODUCT)
-        NAME(scan_chunk_by)(UPSW_PRODUCT, chunk, scanned);
+    const scan_job *job = ((const scan_plan *)chunk->job)->job;
+    scan_room *room = chunk->room;
+    const size_t count = chunk->count;
+    const size_t first = job->reversed ? job->in.count - chunk->first - count : chunk->first;
+    const upsw_array out = upsw_slice(job->out, job->kind == SCAN_TOTAL_ONLY ? 0 : first, count);
+    upsw_array in = upsw_slice(job->in, first, count), results = out;
+    if (job->reversed) {
+        in = mirror(in, room->mirrored_in);
+        results.data = room->mirrored_out;
+    }
+    if (job->op == UPSW_SUM)
+        NAME(scan_chunk_by)(UPSW_SUM, chunk, in, results);
+    else if (job->op == UPSW_PRODUCT)
+        NAME(scan_chunk_by)(UPSW_PRODUCT, chunk, in, results);
     else
-        NAME(scan_chunk_by)(UPSW_MAX, chunk, scanned);
+        NAME(scan_chunk_by)(UPSW_MAX, chunk, in, results);
+    if (job->reversed)
+        mirror(results, out.data);
 }
 
 /* The same source again, for AVX2's multiplications, comparisons and broadcasts. */
@@ -220,17 +231,17 @@ static upsw_total NAME(join)(const void *job, upsw_total earlier, upsw_total lat
 static void NAME(scan)(upsw_context *ctx, upsw_arena arena, const scan_plan *plan)
 {
     const scan_job *job = plan->job;
-    /* The room has a line to spare at each end: for an identity, and for reading whole vectors. */
     upsw_pass pass = {plan,
                       job->in.count,
                       UPSW_CHUNK_BYTES / sizeof(ITEM),
-                      UPSW_CHUNK_BYTES + 2 * UPSW_CACHE_LINE,
+                      job->reversed ? sizeof(scan_room) : offsetof(scan_room, mirrored_in),
                       UPSW_HAS_AVX2 ? NAME(scan_chunk_avx2) : NAME(scan_chunk),
                       NAME(join)};
     upsw_total start = {.value = plan->initial, .product = upsw_scaled_of(job->initial.f64)};
     BITS total = upsw_run_pass(ctx, arena, &pass, start).value ^ plan->flip;
     if (!upsw_is_planning(ctx) && (job->kind == SCAN_TOTAL_ONLY || job->out.count > job->in.count))
-        upsw_put_result(job->out, job->out.count - 1, total);
+        upsw_put_result(job->out, job->out.count - 1,
+                        job->reversed ? plan->initial ^ plan->flip : total);
 }
 
 #undef ITEM

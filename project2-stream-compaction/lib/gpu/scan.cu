@@ -16,7 +16,8 @@ static upsw_status run(upsw_context *ctx, const scan_job *job, Op op)
         job->out.count,
         nullptr,
         value_of<Out, Op>(job->initial, job->out.type),
-        job->kind == SCAN_EXCLUSIVE};
+        job->kind == SCAN_EXCLUSIVE,
+        job->reversed};
     return scan(ctx, arguments, op);
 }
 

@@ -110,7 +110,8 @@ static void sort_parts(const sort_plan *plan, sort_range whole, upsw_offsets tab
     const size_t count = table.item_count;
     part_list parts = {plan, whole, table, team, .long_count = count + 1, .window = count};
     if (table.segment_count == 1) {
-        sort_one_range(plan, part_of(&parts, 0), team);
+        if (upsw_offset_at(table, 1) > 0)
+            sort_one_range(plan, part_of(&parts, 0), team);
         return;
     }
     if (team.threads > 1) {

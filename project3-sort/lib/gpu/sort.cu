@@ -63,7 +63,8 @@ struct sorter {
 
     bool mostly_short() const
     {
-        return !stable && job.count <= job.segments.segment_count * longest_short<Key>;
+        return !stable && !job.segments.open_ended &&
+               job.count <= job.segments.segment_count * longest_short<Key>;
     }
     size_t zeroed_bytes() const { return sizeof(list_lengths) + windows.count; }
 
@@ -140,11 +141,7 @@ struct sorter {
         windows.count = has_few_segments() ? 0 : pieces_of(count, windows.size);
         const size_t first_pieces = has_few_segments() ? job.segments.segment_count : windows.count;
 
-        sort_job inner = job;
-        if (copies_top()) {
-            inner.keys_out = take<Key>(arena, count);
-            inner.values_out = take<char>(arena, count * job.value_size);
-        }
+        const sort_job inner = copies_top() ? into_scratch(&arena, job) : job;
         arrays = arrays_for(ctx, arena, inner, levels ? count : 0);
         arrays.most_written = has_lists() ? lists.finish_size : (uint32_t)std::min(needed(), count);
 
@@ -184,7 +181,8 @@ struct sorter {
     {
         const bool even_bins_are_long = longest() >> most_depth * level > lists.finish_size;
         const bool likely_full =
-            level == 0 || ((level + 1 < levels || even_bins_are_long) && !job.top);
+            !job.segments.open_ended &&
+            (level == 0 || ((level + 1 < levels || even_bins_are_long) && !job.top));
         size_t blocks = pieces_of(job.count, lists.tile_size) + (level > 0 ? most_bins : 0);
         return {likely_full ? blocks : std::min<size_t>(blocks, lists.stripes), threads,
                 scatter_bytes<stable>(lists.tile_size), true};

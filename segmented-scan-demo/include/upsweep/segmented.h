@@ -1,4 +1,4 @@
-/* Scans and reductions that start again at each segment, and the runs of equal keys.
+/* Scans, reductions and recurrences that start again at each segment, and the runs of equal keys.
  *
  * Types, operators and widened sums are those of scan.h. Segments are made by the upsw_by_
  * functions of core.h. No output may overlap the array that gives the segments. */
@@ -11,7 +11,8 @@
 extern "C" {
 #endif
 
-/* upsw_scan of each segment. `out` has in.count items, and may be the same array as `in`. */
+/* upsw_scan of each segment, forward or in reverse. `out` has in.count items, and may be the same
+ * array as `in`. */
 UPSW_API upsw_status upsw_segmented_scan(upsw_context *ctx, upsw_segments segments, upsw_array in,
                                          upsw_array out, upsw_op op, unsigned flags);
 
@@ -20,10 +21,36 @@ UPSW_API upsw_status upsw_segmented_scan_from(upsw_context *ctx, upsw_segments s
                                               upsw_scalar initial, upsw_array in, upsw_array out,
                                               upsw_op op, unsigned flags);
 
-/* upsw_reduce of each segment, given by offsets or by rows. `out` has an item for each segment, and
- * lies apart from `in`. An empty segment gives the operator's identity. */
+/* upsw_reduce of each segment, given by offsets, rows or a count. `out` has an item for each
+ * segment, and lies apart from `in`. An empty segment gives the operator's identity. */
 UPSW_API upsw_status upsw_segmented_reduce(upsw_context *ctx, upsw_segments segments, upsw_array in,
                                            upsw_array out, upsw_op op);
+
+/* A record is `width` neighbouring items. In the next three calls segments count records, and each
+ * of the `width` columns is worked on by itself. So axis k of a C array is upsw_by_rows(shape[k]),
+ * with the product of the later dimensions as its width. */
+
+/* upsw_segmented_scan of each column. */
+UPSW_API upsw_status upsw_scan_records(upsw_context *ctx, upsw_segments segments, size_t width,
+                                       upsw_array in, upsw_array out, upsw_op op, unsigned flags);
+
+/* upsw_segmented_reduce of each column. `out` has a record for each segment. */
+UPSW_API upsw_status upsw_reduce_records(upsw_context *ctx, upsw_segments segments, size_t width,
+                                         upsw_array in, upsw_array out, upsw_op op);
+
+/* out[i] = factors[i] * out[i - 1] + terms[i], down each column of each segment. With UPSW_REVERSE,
+ * out[i + 1] takes the place of out[i - 1]. All the arrays have one float type; halves accumulate
+ * in f32. `out` may be the same array as `terms`, or as factors that have one item for each term.
+ *
+ * `factors` has one item, or one for each term; or, with UPSW_FACTOR_PER_RECORD or
+ * UPSW_FACTOR_PER_COLUMN, one for each of those. `initial` is what comes before each segment. It is
+ * empty, for zeros, or has a record for each segment, which keys and heads do not allow.
+ *
+ * A product of factors neither overflows nor underflows on the way. But the terms are not added in
+ * a serial loop's order, so where factors above 1 make them cancel, precision is lost. */
+UPSW_API upsw_status upsw_recurrence(upsw_context *ctx, upsw_segments segments, size_t width,
+                                     upsw_array factors, upsw_array terms, upsw_array initial,
+                                     upsw_array out, unsigned flags);
 
 /* In the next three calls the number of segments is known only afterwards: it is written to
  * `*count`, in backend memory. Outputs have room for in.count or keys.count items, and lie apart

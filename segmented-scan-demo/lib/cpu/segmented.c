@@ -10,7 +10,7 @@
 
 typedef struct {
     const segmented_job *job;
-    upsw_offsets table;         /* for offsets and rows */
+    upsw_offsets table;         /* the job's, without the items after a count */
     uint64_t initial, identity; /* the bits of items */
 } segmented_plan;
 
@@ -169,12 +169,15 @@ upsw_status upsw_segmented_cpu(upsw_context *ctx, upsw_arena arena, const segmen
     /* Adding 0.0 would turn -0.0 into 0.0; adding -0.0 changes nothing. */
     bool float_sum = job->op == UPSW_SUM && upsw_is_float(type);
     upsw_scalar identity = float_sum ? upsw_real(-0.0) : upsw_identity(job->op, type);
-    segmented_plan plan = {job, .initial = upsw_bits_of(job->initial, type),
+    segmented_plan plan = {job, job->table, .initial = upsw_bits_of(job->initial, type),
                            .identity = upsw_bits_of(identity, type)};
-    if (job->segments.kind == UPSW_BY_OFFSETS || job->segments.kind == UPSW_BY_ROWS)
-        plan.table = upsw_offsets_of(job->segments, job->in.count);
-    if (!upsw_is_planning(ctx) && !upsw_offsets_are_sound(ctx, plan.table))
-        return UPSW_OK;
+    if (!upsw_is_planning(ctx)) {
+        if (!upsw_offsets_are_sound(ctx, plan.table))
+            return UPSW_OK;
+        plan.table.item_count = upsw_items_covered(plan.table);
+    }
+    if (job->width > 1 || job->reversed || job->recurrence.factors)
+        return upsw_records_cpu(ctx, arena, job);
 
 #define ENTRY(enumerator, name, ctype, ...) run_##ctype,
     static void (*const runs[])(upsw_context *, upsw_arena,

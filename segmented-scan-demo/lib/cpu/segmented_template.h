@@ -177,7 +177,8 @@ static upsw_total NAME(join)(const void *plan, upsw_total earlier, upsw_total la
 static void NAME(run)(upsw_context *ctx, upsw_arena arena, const segmented_plan *plan)
 {
     const segmented_job *job = plan->job;
-    upsw_pass pass = {plan, job->in.count, CHUNK_ITEMS, sizeof(chunk_room), NAME(work), NAME(join)};
+    upsw_pass pass = {
+        plan, plan->table.item_count, CHUNK_ITEMS, sizeof(chunk_room), NAME(work), NAME(join)};
     upsw_total all =
         upsw_run_pass(ctx, arena, &pass, (upsw_total){plan->identity, 0, upsw_scaled_of(1)});
     if (upsw_is_planning(ctx))
@@ -185,7 +186,7 @@ static void NAME(run)(upsw_context *ctx, upsw_arena arena, const segmented_plan 
     if (job->count) { /* no head closes the last run */
         upsw_put_result(job->out, all.count - 1, all.value);
         *job->count = all.count;
-    } else if (job->in.count == 0) {
+    } else if (plan->table.item_count == 0) {
         for (size_t segment = 0; segment < job->out.count; segment++)
             upsw_put_result(job->out, segment, plan->initial);
     }

@@ -4,6 +4,7 @@
 // Item 0 is always a head, and so is the place after the last item, which ends the last segment.
 #pragma once
 
+#include "lib/segmented_job.h"
 #include "tile_offsets.cuh"
 
 namespace upsw
@@ -16,6 +17,23 @@ struct segment_source {
     uint32_t row_pattern; // the heads among 32 places from the start of a row
     tile_offsets offsets; // its table's item_count holds for every kind
 };
+
+inline segment_source source_of(const upsw_context *ctx, const segmented_job *job)
+{
+    segment_source source = {
+        nullptr, 0, false, 0, {job->table, nullptr, ctx->bad_data, upsw_bad_offsets}};
+    if (upsw_has_labels(job->segments)) {
+        source.labels = (const uint8_t *)job->segments.array.data;
+        source.label_size = (int)upsw_type_size(job->segments.array.type);
+        source.by_keys = job->segments.kind == UPSW_BY_KEYS;
+    } else if (job->table.offsets) {
+        source.label_size = sizeof(uint8_t);
+    } else {
+        for (size_t place = 0; place < warp_size; place += job->table.row_length)
+            source.row_pattern |= 1u << place;
+    }
+    return source;
+}
 
 class tile_heads {
 public:
@@ -41,7 +59,7 @@ public:
             for (int i = threadIdx.x; i < cut.tile_size / vector_bytes; i += blockDim.x)
                 ((uint4 *)labels)[i] = {};
             source.offsets.find_own_borders(cut);
-            source.offsets.prefetch(cut.prefetch);
+            source.offsets.prefetch(cut);
         }
     }
 
@@ -59,7 +77,7 @@ public:
         else
             mark_rows();
         __syncwarp();
-        if (blockIdx.x == 0 || span.end < cut.tile_size)
+        if (own_tile(cut) == 0 || span.end < cut.tile_size)
             mark_ends();
     }
 
@@ -119,7 +137,7 @@ private:
         in_bytes.lead *= size;
         labels =
             load_tile(labels, source.labels, source.offsets.table.item_count * size, in_bytes, 1);
-        if (int byte = lane_index() - size; blockIdx.x > 0 && warp_index() == 2 && byte < 0)
+        if (int byte = lane_index() - size; own_tile(cut) > 0 && warp_index() == 2 && byte < 0)
             labels[byte] = source.labels[span.first * size + byte];
     }
 
@@ -127,7 +145,7 @@ private:
     template <class Label, int at_once>
     __device__ void compare() const
     {
-        const int first = warp_index() * rows();
+        const int first = own_share(cut) * rows();
         const Label *own = (const Label *)labels + first * warp_size + lane_index();
 #pragma unroll 1
         for (int row = first; row < first + rows(); row += at_once) {
@@ -146,7 +164,7 @@ private:
         const size_t length = source.offsets.table.row_length;
 #pragma unroll 1
         for (int i = lane_index(); i < rows(); i += warp_size) {
-            const int row = warp_index() * rows() + i;
+            const int row = own_share(cut) * rows() + i;
             const ptrdiff_t item = span.first + row * warp_size;
             const size_t gap = item > 0 ? length - 1 - (item - 1) % length : -item;
             bits[row] = gap < warp_size ? source.row_pattern << gap : 0;
@@ -157,10 +175,10 @@ private:
     // ends.
     __device__ void mark_ends() const
     {
-        const int opening = blockIdx.x == 0 ? span.begin : -1;
+        const int opening = own_tile(cut) == 0 ? span.begin : -1;
 #pragma unroll 1
         for (int i = lane_index(); i < rows(); i += warp_size) {
-            const int row = warp_index() * rows() + i;
+            const int row = own_share(cut) * rows() + i;
             const int begin = opening - row * warp_size, end = span.end - row * warp_size;
             bits[row] = (bits[row] | bits_below(begin + 1) | ~bits_below(end)) &
                         ~bits_below(begin) & bits_below(end + 1);

@@ -40,60 +40,68 @@ __device__ Carry warp_reduce(Carry own, restarting<Carry, Op> join, int lanes)
             warp_reduce(cut_off ? join.op.identity() : own.value, join.op)};
 }
 
-// One thread's neighbouring items, from pack `first` of the tile on.
+// Calls visit(i, heads) for each of a thread's packs of `size` items, with its items' head bits.
+template <int size, bool Reversed, class Visit>
+__device__ void for_own_packs(const uint32_t *heads, tiling cut, Visit visit)
+{
+    const unsigned first = own_run(cut) * cut.vectors, last = first + cut.vectors - 1;
+#pragma unroll 1
+    for (unsigned i = Reversed ? last : first; i != (Reversed ? first - 1 : last + 1);
+         Reversed ? i-- : i++)
+        visit(i, heads[i * size / warp_size] >> i * size % warp_size & ((1u << size) - 1));
+}
+
+// One thread's neighbouring items. A forward scan starts again before a head, and a reversed one
+// after it.
 template <class In, class Out, class Op, class Value = value_for<Op>>
 struct flagged_run {
     static constexpr int size = pack<In, Out>::size;
     const pack<In, Out> *items;
     pack<Out, Out> *results;
     const uint32_t *heads;
-    unsigned first, end;
+    tiling cut;
     Value initial;
     Op op;
 
-    __device__ unsigned heads_of(unsigned pack) const
-    {
-        return heads[pack * size / warp_size] >> pack * size % warp_size & ((1u << size) - 1);
-    }
-
-    __device__ carry<Value> reduce() const
+    template <bool Reversed>
+    __device__ carry<Value> reduce(std::bool_constant<Reversed>) const
     {
         Value total = op.identity();
         unsigned count = 0;
-#pragma unroll 1
-        for (unsigned i = first; i < end; i++) {
+        for_own_packs<size, Reversed>(heads, cut, [&](unsigned i, unsigned is_head) {
             const pack<In, Out> in = items[i];
-            const unsigned is_head = heads_of(i);
             count += __popc(is_head);
-            for (int k = 0; k < size; k++)
-                total = op(is_head >> k & 1 ? initial : total, Value(in.items[k]));
-        }
+            for (int turn = 0; turn < size; turn++) {
+                const int k = directed(Reversed, turn, size);
+                total = op(!Reversed && is_head >> k & 1 ? initial : total, Value(in.items[k]));
+                total = Reversed && is_head >> k & 1 ? initial : total;
+            }
+        });
         return {count, total};
     }
 
-    __device__ void scan(Value running, bool exclusive) const
+    template <bool Reversed>
+    __device__ void scan(Value running, bool exclusive, std::bool_constant<Reversed>) const
     {
-#pragma unroll 1
-        for (unsigned i = first; i < end; i++) {
+        for_own_packs<size, Reversed>(heads, cut, [&](unsigned i, unsigned is_head) {
             const pack<In, Out> in = items[i];
-            const unsigned is_head = heads_of(i);
             pack<Out, Out> out;
-            for (int k = 0; k < size; k++) {
-                Value before = is_head >> k & 1 ? initial : running;
+            for (int turn = 0; turn < size; turn++) {
+                const int k = directed(Reversed, turn, size);
+                const Value before = !Reversed && is_head >> k & 1 ? initial : running;
                 running = op(before, Value(in.items[k]));
                 out.items[k] = Out(exclusive ? before : running);
+                running = Reversed && is_head >> k & 1 ? initial : running;
             }
             results[i] = out;
-        }
+        });
     }
 
     // Gives each head the total of the segment that ends there, and may list the heads.
     __device__ void end_segments(Value running, uint16_t *places) const
     {
-#pragma unroll 1
-        for (unsigned i = first; i < end; i++) {
+        for_own_packs<size, false>(heads, cut, [&](unsigned i, unsigned is_head) {
             const pack<In, Out> in = items[i];
-            const unsigned is_head = heads_of(i);
             pack<Out, Out> out;
             for (int k = 0; k < size; k++) {
                 out.items[k] = Out(running);
@@ -102,7 +110,7 @@ struct flagged_run {
                     *places++ = i * size + k;
             }
             results[i] = out;
-        }
+        });
     }
 };
 

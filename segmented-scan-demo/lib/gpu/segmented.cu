@@ -1,7 +1,6 @@
 // Segmented scans and reductions in one launch. They have the plain scan's shape, tiles and chain;
 // only the operator is new, and starts again at each head.
 #include "heads.cuh"
-#include "lib/segmented_job.h"
 #include "restarting.cuh"
 
 using namespace upsw;
@@ -50,13 +49,13 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
     segmented_tiles(tiling cut, tile_chain chain, Op op, segmented_arguments<In, Out, Op> job)
 {
     using long_carry = carry<Value, uint64_t>;
-    const size_t count = job.source.offsets.table.item_count;
     const bool totals = job.kind == SEGMENTED_TOTALS;
     const segmented_room<In, Out> room = {{cut.tile_size}, totals};
     Out *results = room.tile.results();
     In *tile = room.tile.items();
 
     wait_for_earlier_kernels();
+    const size_t count = upsw_items_covered(job.source.offsets.table);
     begin_copies();
     chain_link<long_carry> link(chain);
     if (job.in)
@@ -69,21 +68,19 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
     finish_copies();
     heads.mark<sizeof(Out) == 8 ? 2 : 4>();
 
-    const flagged_run<In, Out, Op> run = {(const pack<In, Out> *)tile,
-                                          (pack<Out, Out> *)results,
-                                          heads.bits,
-                                          threadIdx.x * cut.vectors,
-                                          (threadIdx.x + 1) * cut.vectors,
-                                          job.initial,
-                                          op};
-    const carry<Value> own = run.reduce();
+    const flagged_run<In, Out, Op> run = {
+        (const pack<In, Out> *)tile, (pack<Out, Out> *)results, heads.bits, cut, job.initial, op};
+    const carry<Value> own =
+        with_direction(cut.reversed, [&](auto reversed) { return run.reduce(reversed); });
     const scanned<carry<Value>> in_warp = warp_scan(own, restarting<carry<Value>, Op>{op});
     const restarting<long_carry, Op> join = {op};
     const long_carry before_warp =
         link.before_warp({in_warp.total.heads, in_warp.total.value}, join.identity(), join);
     const Value before = join(before_warp, {in_warp.before.heads, in_warp.before.value}).value;
     if (!totals) {
-        run.scan(before, job.kind == SEGMENTED_EXCLUSIVE);
+        with_direction(cut.reversed, [&](auto reversed) {
+            run.scan(before, job.kind == SEGMENTED_EXCLUSIVE, reversed);
+        });
         return store_tile(job.out, count, results, cut);
     }
 
@@ -97,28 +94,10 @@ __global__ static void __launch_bounds__(tiling::threads, resident_tiles<Value>)
         *job.count = before_warp.heads + in_warp.total.heads - 1;
 }
 
-static segment_source source_of(upsw_context *ctx, upsw_segments segments, size_t count)
-{
-    segment_source source = {nullptr, 0, false, 0, {{}, nullptr, ctx->bad_data, upsw_bad_offsets}};
-    if (segments.kind == UPSW_BY_OFFSETS || segments.kind == UPSW_BY_ROWS) {
-        source.offsets.table = upsw_offsets_of(segments, count);
-        source.label_size = segments.kind == UPSW_BY_OFFSETS ? sizeof(uint8_t) : 0;
-        if (segments.kind == UPSW_BY_ROWS)
-            for (size_t place = 0; place < warp_size; place += segments.row_length)
-                source.row_pattern |= 1u << place;
-        return source;
-    }
-    source.labels = (const uint8_t *)segments.array.data;
-    source.label_size = (int)upsw_type_size(segments.array.type);
-    source.by_keys = segments.kind == UPSW_BY_KEYS;
-    source.offsets.table.item_count = count;
-    return source;
-}
-
 template <class In, class Out, class Op>
 static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job *job, Op op)
 {
-    segment_source source = source_of(ctx, job->segments, job->in.count);
+    segment_source source = source_of(ctx, job);
     const bool totals = job->kind == SEGMENTED_TOTALS;
     const int per_vector = pack<Out, Out>::size;
     const size_t place_bytes = scan_room<In, Out>::place_bytes;
@@ -128,10 +107,12 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
         source.offsets.table.offsets && source.offsets.table.segment_count > job->in.count / 3 * 2;
     const size_t prefetch_bytes =
         dense ? 0 : upsw_tuning_of(ctx).prefetch_bytes * 5 / 4 * sizeof(In) / sizeof(Out);
-    // A tile shrinks to make room for its labels.
-    const tiling cut =
-        cut_into_tiles(ctx, (const In *)job->in.data, job->in.count + totals, per_vector,
-                       prefetch_bytes, per_vector * (place_bytes + source.label_size));
+    // A tile shrinks to make room for its labels. Totals and reversed scans need the head after the
+    // last item.
+    const tiling cut = in_direction(
+        cut_into_tiles(ctx, (const In *)job->in.data, job->in.count + (totals || job->reversed),
+                       per_vector, prefetch_bytes, per_vector * (place_bytes + source.label_size)),
+        job->reversed);
     const size_t shared_bytes =
         segmented_room<In, Out>{{cut.tile_size}, totals}.bytes(source.label_size);
 
@@ -154,6 +135,11 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
 
 upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
+    if (job->width > 1)
+        return job->kind == SEGMENTED_TOTALS ? upsw_record_totals_cuda(ctx, arena, job)
+                                             : upsw_record_scan_cuda(ctx, arena, job);
+    if (job->recurrence.factors)
+        return upsw_recurrence_cuda(ctx, arena, job);
     if (upsw_has_plain_totals(ctx, job))
         return upsw_plain_totals_cuda(ctx, arena, job);
     if (upsw_is_small_scan(ctx, job))

@@ -90,15 +90,15 @@ bool upsw_is_small_scan(const upsw_context *ctx, const segmented_job *job)
 {
     // One block may get nearly all of the items, so this limit bounds the worst case.
     const size_t most_items = 1 << 15;
-    const size_t segments = job->segments.array.count - 1;
-    return job->kind != SEGMENTED_TOTALS && job->segments.kind == UPSW_BY_OFFSETS &&
-           job->in.count <= most_items && segments > job->in.count / 512 &&
+    const size_t segments = job->table.segment_count;
+    return job->kind != SEGMENTED_TOTALS && job->table.offsets && job->in.count <= most_items &&
+           segments > job->in.count / 512 &&
            segments <= 2 * (size_t)block_warps * upsw_card_of(ctx).multiprocessors;
 }
 
 upsw_status upsw_small_scan_cuda(upsw_context *ctx, const segmented_job *job)
 {
-    const upsw_offsets table = upsw_offsets_of(job->segments, job->in.count);
+    const upsw_offsets table = job->table;
     const int per_block = (int)std::min<size_t>(
         pieces_of(table.segment_count, upsw_card_of(ctx).multiprocessors), block_warps);
     const size_t blocks = pieces_of(table.segment_count, per_block);
@@ -112,7 +112,7 @@ upsw_status upsw_small_scan_cuda(upsw_context *ctx, const segmented_job *job)
                                              value_of<Out, Op>(job->initial, job->out.type),
                                              op,
                                              job->kind == SEGMENTED_EXCLUSIVE,
-                                             false};
+                                             job->reversed};
         return launch(ctx, {blocks, block_warps * warp_size, 0, true}, scan_segments<In, Out, Op>,
                       all, per_block, (int)pieces_of(table.item_count, blocks), ctx->bad_data,
                       (const char *)upsw_bad_offsets);

@@ -30,6 +30,7 @@ __device__ size_t border_of(upsw_offsets table, tiling cut, size_t tile, Search 
 {
     if (tile == 0 || tile == cut.tile_count)
         return tile ? table.segment_count + 1 : 0;
+    table.segment_count++; // an open end's last offset may lie in any tile
     return first_segment_from(table, tile * cut.tile_size - cut.lead);
 }
 
@@ -46,20 +47,21 @@ struct tile_offsets {
             return;
         // Offsets that the block can read all at once are not worth a search.
         const bool takes_all = !borders && table.segment_count <= 8 * tiling::threads;
-        const size_t tile = takes_all ? which * cut.tile_count : blockIdx.x + which;
+        const size_t tile = takes_all ? which * cut.tile_count : own_tile(cut) + which;
         const size_t border =
             borders ? borders[tile] : border_of(table, cut, tile, warp_first_segment_from);
         if (lane_index() == 0)
             own_borders()[which] = border;
     }
 
-    // Fetches the offsets of the tile that is `ahead` of this one into L2.
-    __device__ void prefetch(int ahead) const
+    // Fetches a later block's offsets into L2.
+    __device__ void prefetch(tiling cut) const
     {
-        if (threadIdx.x != warp_size || !borders || !ahead || blockIdx.x + ahead >= gridDim.x)
+        const unsigned tile = own_tile(cut) + cut.prefetch;
+        if (threadIdx.x != warp_size || !borders || !cut.prefetch || tile >= gridDim.x)
             return;
         const size_t size = table.wide ? 8 : 4, most = 1 << 14;
-        const size_t begin = borders[blockIdx.x + ahead], end = borders[blockIdx.x + ahead + 1];
+        const size_t begin = borders[tile], end = borders[tile + 1];
         if (begin < end)
             prefetch_items((const char *)table.offsets + begin * size,
                            int(min(end - begin, most) * size));
@@ -78,6 +80,17 @@ struct tile_offsets {
         });
         if (!sound)
             *bad_data = complaint;
+    }
+
+    // The segment of an item in this block's tile, or of the one before the tile.
+    __device__ size_t segment_of(size_t item) const
+    {
+        if (!table.offsets)
+            return item / table.row_length;
+        const size_t last = table.segment_count;
+        const size_t next = bisect(min(own_borders()[0], last), min(own_borders()[1], last),
+                                   [&](size_t i) { return upsw_offset_at(table, i) <= item; });
+        return max(next, (size_t)1) - 1;
     }
 
     // Writes the total of each segment that ends in the tile.

@@ -190,7 +190,7 @@ bool upsw_has_plain_totals(const upsw_context *ctx, const segmented_job *job)
 {
     if (job->kind != SEGMENTED_TOTALS || job->count)
         return false;
-    const upsw_offsets table = upsw_offsets_of(job->segments, job->in.count);
+    const upsw_offsets table = job->table;
     const size_t least_mean = 2 * warp_size * round_bytes / upsw_type_size(job->in.type);
     return table.segment_count > 0 && (is_small(ctx, table) || has_short_rows(table, job->in) ||
                                        table.item_count >= least_mean * table.segment_count);
@@ -236,7 +236,7 @@ static upsw_status reduce_by_ranges(upsw_context *ctx, upsw_arena arena, totals<
 
 upsw_status upsw_plain_totals_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
-    const upsw_offsets table = upsw_offsets_of(job->segments, job->in.count);
+    const upsw_offsets table = job->table;
     return with_operator(job->in.type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         using In = decltype(in);
         using Out = decltype(out);

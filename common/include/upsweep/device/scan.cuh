@@ -15,10 +15,11 @@ struct scan_arguments {
     const In *in;
     size_t count;
     Out *out;         // NULL to write only the total
-    size_t out_count; // `count`, or one more if exclusive
+    size_t out_count; // `count`, or one more: the result for an item that is the identity
     Out *total;       // may be NULL
     Value initial;
     bool exclusive;
+    bool reversed; // from the last item to the first, so that the later is the left operand
 };
 
 // The items that make one vector of output.
@@ -43,33 +44,34 @@ __device__ T *load_padded_tile(void *room, const T *array, size_t count, tiling 
     return tile;
 }
 
-template <class Value, class Pack, class Op>
-__device__ Value reduce_run(const Pack *run, int length, Op op)
+template <class Value, class Pack, class Op, bool Reversed = false>
+__device__ Value reduce_run(const Pack *run, int length, Op op, std::bool_constant<Reversed> = {})
 {
     Value total = op.identity();
 #pragma unroll 1
     for (int i = 0; i < length; i++) {
-        Pack items = run[i];
-        for (Value item : items.items)
-            total = op(total, item);
+        Pack in = run[directed(Reversed, i, length)];
+        for (int k = 0; k < in.size; k++)
+            total = op(total, Value(in.items[directed(Reversed, k, in.size)]));
     }
     return total;
 }
 
-template <class Value, class In, class Out, class Op>
+template <class Value, class In, class Out, class Op, bool Reversed = false>
 __device__ void scan_run(const pack<In, Out> *run, pack<Out, Out> *results, int length,
-                         Value before, bool exclusive, Op op)
+                         Value before, bool exclusive, Op op, std::bool_constant<Reversed> = {})
 {
 #pragma unroll 1
     for (int i = 0; i < length; i++) {
-        pack<In, Out> in = run[i];
+        pack<In, Out> in = run[directed(Reversed, i, length)];
         pack<Out, Out> out;
-        for (int k = 0; k < in.size; k++) {
+        for (int turn = 0; turn < in.size; turn++) {
+            const int k = directed(Reversed, turn, in.size);
             Value after = op(before, Value(in.items[k]));
             out.items[k] = Out(exclusive ? before : after);
             before = after;
         }
-        results[i] = out;
+        results[directed(Reversed, i, length)] = out;
     }
 }
 
@@ -101,16 +103,21 @@ __global__ void scan_tiles(scan_arguments<In, Value, Out> job, Op op, tiling cut
     begin_copies();
     chain_link<Value> link(chain);
     In *tile = load_padded_tile(room.items(), job.in, job.count, cut, In(op.identity()));
-    const auto *run = (const pack<In, Out> *)tile + threadIdx.x * cut.vectors;
-    scanned<Value> in_warp = warp_scan(reduce_run<Value>(run, cut.vectors, op), op);
+    const auto *run = (const pack<In, Out> *)tile + own_run(cut) * cut.vectors;
+    const Value own = with_direction(cut.reversed, [&](auto reversed) {
+        return reduce_run<Value>(run, cut.vectors, op, reversed);
+    });
+    scanned<Value> in_warp = warp_scan(own, op);
     Value before = link.before_warp(in_warp.total, job.initial, op);
 
     if (job.total && is_last_thread())
         *job.total = Out(op(before, in_warp.total));
     if (!job.out)
         return;
-    scan_run(run, (pack<Out, Out> *)results + threadIdx.x * cut.vectors, cut.vectors,
-             op(before, in_warp.before), job.exclusive, op);
+    with_direction(cut.reversed, [&](auto reversed) {
+        scan_run(run, (pack<Out, Out> *)results + own_run(cut) * cut.vectors, cut.vectors,
+                 op(before, in_warp.before), job.exclusive, op, reversed);
+    });
     store_tile(job.out, job.out_count, results, cut);
 }
 
@@ -120,7 +127,8 @@ upsw_status scan_in_vectors(upsw_context *ctx, scan_arguments<In, Value, Out> jo
     const size_t ahead = upsw_tuning_of(ctx).prefetch_bytes; // further, with no output in L2
     const size_t prefetch_bytes = job.out ? ahead * sizeof(In) / sizeof(Out) : 3 * ahead;
     size_t places = job.out ? job.out_count : job.count + (job.count == 0);
-    tiling cut = cut_into_tiles(ctx, job.in, places, pack<Out, Out>::size, prefetch_bytes);
+    const tiling cut = in_direction(
+        cut_into_tiles(ctx, job.in, places, pack<Out, Out>::size, prefetch_bytes), job.reversed);
 
     tile_chain chain;
     UPSW_TRY(make_chain<Value>(ctx, cut.most_tiles, &chain));
@@ -135,16 +143,17 @@ __global__ void scan_items(scan_arguments<In, Value, Out> job, Op op, tile_chain
 {
     chain_link<Value> link(chain);
     const size_t first = thread_index() * Items;
+    auto place = [&](int i) { return directed(job.reversed, first + i, job.count + 1); };
     Value items[Items], before;
     for (int i = 0; i < Items; i++)
-        items[i] = first + i < job.count ? Value(job.in[first + i]) : op.identity();
+        items[i] = place(i) < job.count ? Value(job.in[place(i)]) : op.identity();
     thread_inclusive_scan(items, op, [&](Value total) {
         return before = link.before_thread(total, job.initial, op);
     });
 
     for (int i = 0; job.out && i < Items; i++) {
-        if (first + i < job.out_count)
-            job.out[first + i] = Out(job.exclusive ? before : items[i]);
+        if (place(i) < job.out_count)
+            job.out[place(i)] = Out(job.exclusive ? before : items[i]);
         before = items[i];
     }
     if (job.total && is_last_thread())

@@ -27,7 +27,45 @@ struct tiling {
     size_t tile_count;
     size_t most_tiles; // whatever the alignment
     int prefetch;      // how many tiles ahead, or 0
+    bool reversed;     // blocks, and their threads, take their parts from the array's end
 };
+
+inline tiling in_direction(tiling cut, bool reversed)
+{
+    cut.reversed = reversed;
+    cut.prefetch *= reversed ? -1 : 1;
+    return cut;
+}
+
+// Calls `loop` with `reversed` as a constant.
+template <class Loop>
+__device__ auto with_direction(bool reversed, Loop loop)
+{
+    return reversed ? loop(std::true_type()) : loop(std::false_type());
+}
+
+// The `i`th of `count` things, in a direction.
+template <class Index>
+__device__ Index directed(bool reversed, Index i, Index count)
+{
+    return reversed ? count - 1 - i : i;
+}
+
+// Which tile is this block's, which share of it this warp's, and which run this thread's.
+__device__ inline unsigned own_tile(tiling cut)
+{
+    return directed(cut.reversed, blockIdx.x, gridDim.x);
+}
+
+__device__ inline int own_share(tiling cut)
+{
+    return directed(cut.reversed, warp_index(), tiling::threads / warp_size);
+}
+
+__device__ inline unsigned own_run(tiling cut)
+{
+    return directed<unsigned>(cut.reversed, threadIdx.x, tiling::threads);
+}
 
 // Cuts `count` places into tiles, for a kernel that keeps `per_vector` items in each vector, and
 // needs `vector_room` bytes of shared memory for them.
@@ -66,9 +104,9 @@ struct tile_span {
 // This block's tile, in an array of `count` items.
 __device__ inline tile_span span_of(tiling cut, size_t count)
 {
-    ptrdiff_t first = (ptrdiff_t)blockIdx.x * cut.tile_size - cut.lead;
-    return {first, blockIdx.x == 0 ? cut.lead : 0,
-            (int)min((ptrdiff_t)cut.tile_size, (ptrdiff_t)count - first)};
+    const ptrdiff_t first = (ptrdiff_t)own_tile(cut) * cut.tile_size - cut.lead;
+    const ptrdiff_t left = max((ptrdiff_t)count - first, (ptrdiff_t)0);
+    return {first, own_tile(cut) == 0 ? cut.lead : 0, (int)min((ptrdiff_t)cut.tile_size, left)};
 }
 
 // A range of global memory as its aligned vectors, with fewer than 16 loose items at each end.
@@ -122,8 +160,8 @@ __device__ T *load_tile(void *room, const T *array, size_t count, tiling cut, in
 
     // A block that waits for its neighbours reads nothing. Fetching for a later block keeps memory
     // busy all the same, and lets that block find its tile in L2.
-    size_t later = span.first + (size_t)cut.prefetch * cut.tile_size;
-    if (lane_index() == 0 && cut.prefetch && later + cut.tile_size <= count)
+    const ptrdiff_t later = span.first + (ptrdiff_t)cut.prefetch * cut.tile_size;
+    if (lane_index() == 0 && cut.prefetch && later >= 0 && size_t(later + cut.tile_size) <= count)
         prefetch_items(array + later, cut.tile_size);
     return tile;
 }
@@ -165,8 +203,8 @@ __device__ void store_tile(T *array, size_t count, const T *tile, tiling cut)
 {
     const tile_span span = span_of(cut, count);
     const int share = warp_size * cut.vectors * (vector_bytes / sizeof(T));
-    const int begin = max(span.begin, warp_index() * share);
-    const int end = min(span.end, (warp_index() + 1) * share);
+    const int begin = max(span.begin, own_share(cut) * share);
+    const int end = min(span.end, (own_share(cut) + 1) * share);
     if (begin < end)
         store_items(array + (span.first + begin), tile + begin, end - begin);
 }

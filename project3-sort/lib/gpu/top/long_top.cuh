@@ -42,14 +42,6 @@ __global__ void gather_chosen(sort_job job, chosen_keys chosen, Key *keys, void 
         });
 }
 
-inline sort_job whole_array_job(size_t count, size_t key_size, key_order order, size_t top)
-{
-    sort_job job = {count, key_size, order};
-    job.segments = upsw_offsets_of(upsw_by_rows(count), count);
-    job.top = top;
-    return job;
-}
-
 // Whether reading the keys quickly earns back the launches.
 inline bool is_long_top(const upsw_context *ctx, const sort_job &job)
 {

@@ -44,6 +44,8 @@ static upsw_status find_top(upsw_context *ctx, upsw_arena arena, const sort_job 
 {
     const upsw_offsets table = job.segments;
     const size_t mean = job.count / std::max<size_t>(table.segment_count, 1), shortest_row = 16;
+    if (table.open_ended) // only the sort's lists follow the count
+        return upsw_sort_cuda(ctx, arena, &job);
     if (!table.offsets && mean >= shortest_row && mean <= longest_short_row && job.top <= warp_size)
         return by_warps<Key>(ctx, job);
     if (table.segment_count > 0 && mean >= std::max<size_t>(8 * job.top, 512) &&

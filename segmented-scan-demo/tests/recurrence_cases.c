@@ -1,0 +1,146 @@
+/* Recurrences, against the reference. */
+#include "cases.h"
+#include "common/lib/segments.h"
+#include "common/reference/segmented.h"
+
+/* All on the host. */
+typedef struct {
+    upsw_segments segments;
+    size_t width;
+    upsw_array factors, terms, initial;
+    unsigned flags;
+    size_t skew;
+    double tolerance;
+} recurrence;
+
+/* Gives the results. The factors and the terms get different alignments. */
+static upsw_array run(test *t, recurrence r)
+{
+    test_context(t, "%zu of %s, width %zu, kind %d, %zu factors, %zu initial, flags %u",
+                 r.terms.count, upsw_type_name(r.terms.type), r.width, r.segments.kind,
+                 r.factors.count, r.initial.count, r.flags);
+    if (r.segments.kind != UPSW_BY_ROWS)
+        r.segments.array = test_input(t, r.segments.array, 0);
+    const upsw_array out = test_input(t, r.terms, r.skew / 2);
+    CHECK_OK(t, upsw_recurrence(t->ctx, r.segments, r.width, test_input(t, r.factors, r.skew), out,
+                                test_input(t, r.initial, 0), out, r.flags));
+    CHECK_OK(t, upsw_wait(t->ctx));
+    return test_download(t, out);
+}
+
+static void check(test *t, recurrence r)
+{
+    const upsw_array wanted = test_host(t, r.terms.count, r.terms.type);
+    memcpy(wanted.data, r.terms.data, upsw_bytes(wanted));
+    reference_recurrence(r.segments, r.width, r.factors, r.terms, r.initial, wanted, r.flags);
+    CHECK_CLOSE(t, run(t, r), wanted, r.tolerance);
+    test_release(t);
+}
+
+static void known_answers(test *t)
+{
+    recurrence r = {upsw_by_rows(4), 1, ITEMS(float, 0.5f), ITEMS(float, 1, 1, 1, 1)};
+    CHECK_SAME(t, run(t, r), ITEMS(float, 1, 1.5f, 1.75f, 1.875f));
+    r.initial = ITEMS(float, 2);
+    CHECK_SAME(t, run(t, r), ITEMS(float, 2, 2, 2, 2));
+    r = (recurrence){upsw_by_rows(3), 1, ITEMS(float, 0.5f, 0, 0.5f), ITEMS(float, 1, 2, 3),
+                     .flags = UPSW_REVERSE};
+    CHECK_SAME(t, run(t, r), ITEMS(float, 2, 2, 3));
+}
+
+static upsw_array repeated(test *t, size_t count, double value)
+{
+    upsw_array items = test_host(t, count, UPSW_F32);
+    for (size_t i = 0; i < count; i++)
+        upsw_store(items, i, upsw_real(value));
+    return items;
+}
+
+static void factors_out_of_range(test *t)
+{
+    for (size_t width = 1; width <= 2; width++) {
+        check(t, (recurrence){upsw_by_rows(100000), width, ITEMS(float, 0.9f),
+                              repeated(t, 100000 * width, 1), .tolerance = 1e-5});
+        for (size_t zeros = 5000; zeros < 100000; zeros *= 16) {
+            const upsw_array terms = repeated(t, (zeros + 1) * width, 0);
+            store_whole(terms, terms.count - 1, 1);
+            check(t, (recurrence){upsw_by_rows(zeros + 1), width, ITEMS(float, 2), terms});
+        }
+        check(t, (recurrence){upsw_by_rows(200), width, ITEMS(float, 2),
+                              repeated(t, 200 * width, 0), repeated(t, width, 1e-30)});
+
+        /* The value stays in range, but most stretches of the factors do not. */
+        const upsw_array swinging = fill_swinging(test_host(t, 60000, UPSW_F32), 7);
+        check(t, (recurrence){upsw_by_rows(swinging.count), width, swinging,
+                              repeated(t, swinging.count * width, 0), repeated(t, width, 1),
+                              UPSW_FACTOR_PER_RECORD});
+    }
+}
+
+static void infinities_stay_in_their_segment(test *t)
+{
+    for (unsigned turn = 0; turn < 4; turn++) {
+        const size_t width = 1 + turn % 2, length = 3001;
+        const upsw_array terms = repeated(t, 3 * length * width, 1);
+        upsw_store(terms, (length + length / 2) * width, upsw_real(INFINITY));
+        check(t, (recurrence){upsw_by_rows(length), width, ITEMS(float, 1), terms,
+                              .flags = turn / 2 * UPSW_REVERSE});
+    }
+}
+
+static upsw_segments any_segments(test *t, size_t count, unsigned turn)
+{
+    const upsw_segment_kind kind = turn % (UPSW_BY_COUNT + 1);
+    if (kind == UPSW_BY_ROWS)
+        return upsw_by_rows(count / (turn % 2 ? 1 : 100));
+    if (kind == UPSW_BY_COUNT)
+        return upsw_by_count(fill_between(test_host(t, 1, UPSW_U64), turn, 0, (int64_t)count).data);
+    const upsw_array cuts = with_empty_segments(t, random_cuts(t, count, MIXED_LENGTHS, turn), 3);
+    return segments_at(t, cuts, markings[kind]);
+}
+
+static void every_form(test *t)
+{
+    const size_t widths[] = {1, 1, 1, 3, 40, 600};
+    const unsigned factor_flags[] = {0, 0, UPSW_FACTOR_PER_RECORD, UPSW_FACTOR_PER_COLUMN};
+    for (unsigned turn = 0; turn < (t->slow ? 60 : 400); turn++) {
+        const uint64_t word = random_word(1, turn);
+        const size_t width = widths[turn % 6], way = word % 4;
+        const size_t count = 100 * ((t->slow ? 150 : 2000) / width + 1);
+        const size_t factor_counts[] = {count * width, 1, count, width};
+        const upsw_type type = UPSW_F32 + word / 4 % 4;
+        recurrence r = {any_segments(t, count, turn),
+                        width,
+                        exact_factors(t, factor_counts[way], type, turn),
+                        items_for(t, UPSW_SUM, count * width, type),
+                        .flags = factor_flags[way] | (word & 16 ? UPSW_REVERSE : 0),
+                        .skew = word / 64 % 4};
+        if (word & 32)
+            r.initial = items_for(t, UPSW_SUM,
+                                  upsw_offsets_of(r.segments, count).segment_count * width, type);
+        check(t, r);
+    }
+}
+
+/* Factors near 1 carry a value across many tiles. */
+static void slow_decay(test *t)
+{
+    for (unsigned turn = 0; turn < 4; turn++) {
+        const size_t count = t->slow ? 90000 : 9000000, width = turn % 2 ? 4 : 1;
+        const upsw_array factors = test_host(t, count, UPSW_F64);
+        for (size_t i = 0; i < count; i++)
+            upsw_store(factors, i, upsw_real(1 - 1e-4 * random_real(turn, i)));
+        check(t, (recurrence){upsw_by_rows(count / width), width, factors,
+                              fill_random(test_host(t, count, UPSW_F64), turn),
+                              .flags = turn / 2 * UPSW_REVERSE, .tolerance = 1e-11});
+    }
+}
+
+const test_case recurrence_cases[] = {
+    {"recurrence: known answers", known_answers},
+    {"recurrence: products of factors that overflow or underflow", factors_out_of_range},
+    {"recurrence: an infinity stays in its segment", infinities_stay_in_their_segment},
+    {"recurrence: every type, width, direction, and kind of factors and segments", every_form},
+    {"recurrence: a slow decay", slow_decay},
+    {NULL},
+};
