@@ -3,8 +3,11 @@
 
 #include "common/io/array_file.h"
 #include "common/io/memory_limit.h"
+#include "common/io/number.h"
+#include "common/io/output.h"
 #include "common/test/arrays.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +101,12 @@ upsw_type result_type(const arguments *args, upsw_type type)
     return widens ? upsw_widened(type) : type;
 }
 
+unsigned scan_flags(const arguments *args)
+{
+    return (option_text(args, "exclusive") ? UPSW_EXCLUSIVE : 0) |
+           (option_text(args, "reverse") ? UPSW_REVERSE : 0);
+}
+
 upsw_array scan_output(file_job *job)
 {
     upsw_type type = result_type(job->args, job->input.type);
@@ -160,7 +169,7 @@ upsw_array upload_flags(file_job *job, const char *option_name)
     return flags;
 }
 
-void release_file_job(file_job *job)
+static void release_file_job(file_job *job)
 {
     while (job->owned_count > 0)
         upsw_free(job->ctx, job->owned[--job->owned_count]);
@@ -181,6 +190,55 @@ int finish_file_job(file_job *job, upsw_array result)
 
     if (!on_cpu(job))
         free(host.data);
+    release_file_job(job);
+    if (!good)
+        quit(EXIT_FAILED, "%s: %s", path ? path : "standard output", error.cause);
+    return EXIT_DONE;
+}
+
+void need_text_output(const arguments *args, const char *what)
+{
+    const char *path = option_text(args, "output");
+    if (path && !is_text_file(path))
+        quit_with_usage("%s writes text, and not a .npy or .bin file", what);
+}
+
+static void write_item(FILE *stream, upsw_array items, size_t index, char end)
+{
+    char text[LONGEST_NUMBER];
+    format_item(items, index, text);
+    fprintf(stream, "%s%c", text, end);
+}
+
+static void write_keyed_lines(FILE *stream, const char *words, upsw_array keys, upsw_array totals)
+{
+    for (size_t i = 0; i < totals.count && !ferror(stream); i++) {
+        if (words) {
+            for (; *words; words++) /* a quoted cell may hold tabs and line ends */
+                fputc(iscntrl((unsigned char)*words) ? ' ' : *words, stream);
+            words++;
+            fputc('\t', stream);
+        } else {
+            write_item(stream, keys, i, '\t');
+        }
+        write_item(stream, totals, i, '\n');
+    }
+}
+
+int finish_keyed_job(file_job *job, const char *words, upsw_array keys, upsw_array totals)
+{
+    const char *path = option_text(job->args, "output");
+    totals = download(job->ctx, totals);
+    keys = download(job->ctx, upsw_slice(keys, 0, words ? 0 : totals.count));
+    output_file output;
+    io_error error;
+    bool good = open_output(&output, path ? path : "-", &error);
+    if (good) {
+        write_keyed_lines(output.stream, words, keys, totals);
+        good = finish_output(&output, &error);
+    }
+    free(keys.data);
+    free(totals.data);
     release_file_job(job);
     if (!good)
         quit(EXIT_FAILED, "%s: %s", path ? path : "standard output", error.cause);

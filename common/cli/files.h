@@ -15,6 +15,9 @@
     {"missing", "error|skip", "what to do about a cell that is no number"},                        \
     {"decimal", "point|comma", "the decimal mark, where the text leaves it in doubt"}
 #define OP_OPTION {"op", "sum|product|min|max", "how to combine items (sum)"}
+#define SCAN_OPTIONS                                                                               \
+    {"exclusive", NULL, "stop each total before its own item"},                                    \
+    {"reverse", NULL, "run from the last item to the first"}
 // clang-format on
 
 enum { MOST_JOB_ARRAYS = 8 };
@@ -41,6 +44,9 @@ file_job start_file_job(const arguments *args, extra_bytes *extra);
 /* The type of --op's results. Integer sums are 64 bits wide, so that small integers do not wrap. */
 upsw_type result_type(const arguments *args, upsw_type type);
 
+/* The flags that SCAN_OPTIONS ask for. */
+unsigned scan_flags(const arguments *args);
+
 /* Where a scan writes: over the input, unless its results are wider. And the extra for that. */
 upsw_array scan_output(file_job *job);
 size_t scan_extra(const file_job *job, upsw_type type);
@@ -60,8 +66,11 @@ upsw_array read_option_file(const file_job *job, const char *option_name, upsw_t
 /* The same file as a backend byte for each item of the input: whether its number is not zero. */
 upsw_array upload_flags(file_job *job, const char *option_name);
 
-/* For a command that writes its own output. */
-void release_file_job(file_job *job);
-
 /* Writes a backend array to -o or standard output, releases the job, and gives the exit status. */
 int finish_file_job(file_job *job, upsw_array result);
+
+/* The same, as a line of text for each total, after its key and a tab. The keys are the strings
+ * that follow one another in `words`, or if that is NULL the backend's `keys`. Before it reads
+ * anything, such a command calls need_text_output, with its own name for the message. */
+int finish_keyed_job(file_job *job, const char *words, upsw_array keys, upsw_array totals);
+void need_text_output(const arguments *args, const char *what);

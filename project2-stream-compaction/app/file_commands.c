@@ -9,7 +9,7 @@
 static int run_scan(const arguments *args)
 {
     upsw_op op = (upsw_op)option_choice(args, "op");
-    unsigned flags = option_text(args, "exclusive") ? UPSW_EXCLUSIVE : 0;
+    unsigned flags = scan_flags(args);
     file_job job = start_file_job(args, scan_extra);
     upsw_array out = scan_output(&job);
     must(job.ctx, upsw_scan(job.ctx, job.input, out, op, flags));
@@ -52,9 +52,7 @@ const command scan_command = {
     .operands = "INPUT",
     .summary = "Writes the running totals of a .npy, .bin or text file; - is standard input.",
     .run = run_scan,
-    .options = {{"exclusive", NULL, "stop each total before its own item"},
-                OP_OPTION,
-                FILE_OPTIONS},
+    .options = {SCAN_OPTIONS, OP_OPTION, FILE_OPTIONS},
 };
 
 const command compact_command = {

@@ -3,4 +3,4 @@
 
 #include "common/cli/program.h"
 
-extern const command sort_command, argsort_command, top_command;
+extern const command sort_command, argsort_command, top_command, quantile_command, group_command;

@@ -30,9 +30,11 @@ int main(int argc, char **argv)
     static const test_case *const cases[] = {
         step_cases,   sort_cases,    merge_cases,   segment_cases, top_cases,   id_cases,
         lookup_cases, refusal_cases, promise_cases, large_cases,   judge_cases, NULL};
-    static const command *const commands[] = {
-        &test_command, &bench_and_sweep_command, &demo_command, &table_command,
-        &sort_command, &argsort_command,         &top_command,  NULL};
+    static const command *const commands[] = {&test_command,  &bench_and_sweep_command,
+                                              &demo_command,  &table_command,
+                                              &sort_command,  &argsort_command,
+                                              &top_command,   &quantile_command,
+                                              &group_command, NULL};
     static const subproject project = {"upsweep-sort", ladders,       studies,
                                        cases,          print_ladders, commands};
     return run_subproject(&project, argc, argv);

@@ -57,6 +57,25 @@ check_bad_input() {
     expect_error 1 'not enough memory' run d d 40
 }
 
+check_summaries() {
+    printf '%s\n' 4 1 3 2 >four.txt
+    expect_output '2.5 1 4 3.25' run quantile four.txt -q '0.5,0, 1,0.75'
+    expect_output '2.5' run quantile four.txt
+    expect_output 'nan' run quantile - <<<'1 nan 2'
+    expect_output 'inf' run quantile - <<<'1 inf inf inf'
+    expect_error 2 'numbers from 0 to 1' run quantile four.txt -q 50
+    expect_error 2 'numbers from 0 to 1' run quantile four.txt -q 0.5,
+    expect_error 2 'decimal point' run quantile four.txt -q 0,1
+
+    printf '%s\r\n' 'city,rain,day' 'Oslo,4,1' '"Lima, PE",1,1' 'Oslo,3,2' 'Bern,NA,2' '"Lima, PE",2,3' >rain.csv
+    local by_city=(run group rain.csv --key-column city --column rain)
+    expect_output $'Oslo\t7 Lima, PE\t3' "${by_city[@]}" --op sum --missing skip
+    expect_output $'Oslo\t3 Lima, PE\t1' "${by_city[@]}" --op min --missing skip
+    expect_error 2 "line 5: 'NA' is not a number" "${by_city[@]}"
+    expect_error 2 'writes text' "${by_city[@]}" -o totals.npy
+    expect_error 2 'say with --key-column' run group rain.csv --column rain
+}
+
 # A sort of the file fits. Each array of an argsort does too, but not all of them together.
 check_limits() {
     if ! in_100_mib run sort list.txt &>/dev/null; then
@@ -70,6 +89,7 @@ check_limits() {
 
 backend=cpu
 check_results
+check_summaries
 check_bad_input
 check_limits
 capture table_lines d 1 10
@@ -80,6 +100,7 @@ if "$program" sort list.txt 2>&1 | grep '^backend: CPU' >/dev/null; then
     echo 'There is no GPU: only the CPU backend was tested'
 else
     check_results
+    check_summaries
     expect_output '4096 i32 4 4096 i64 4 4096 f32 4 4096 f64 4' table_lines 2 d 12
 fi
 finish

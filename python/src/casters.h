@@ -34,7 +34,7 @@ inline bool find_type(nb::dlpack::dtype dtype, upsw_type *type)
 
 namespace nanobind::detail
 {
-// A contiguous array of any shape, by DLPack. Nothing is ever converted,
+// A contiguous array of any shape, by DLPack, or () for none. Nothing is ever converted,
 // since a result would land in the temporary copy.
 template <>
 struct type_caster<upsw_array> {
@@ -44,6 +44,8 @@ struct type_caster<upsw_array> {
     bool from_python(handle source, uint32_t, cleanup_list *) noexcept
     {
         value = {};
+        if (PyTuple_Check(source.ptr()) && PyTuple_Size(source.ptr()) == 0)
+            return true;
         if (!try_cast(source, held, false))
             return false;
         value = {const_cast<void *>(held.data()), held.size()};

@@ -12,8 +12,8 @@
 class context {
 public:
     // `allocator` takes a count of bytes and returns an array of them. None leaves it to the
-    // library.
-    context(upsw_backend backend, int device, nb::object allocator)
+    // library. If it `lends`, each call borrows its scratch, and the context keeps none.
+    context(upsw_backend backend, int device, nb::object allocator, bool lends)
         : allocator(std::move(allocator))
     {
         upsw_options options = upsw_default_options();
@@ -21,6 +21,8 @@ public:
         options.device = device;
         if (!this->allocator.is_none())
             options.allocator = {allocate, release, this};
+        if (lends)
+            options.lender = {allocate, give_back, this};
         run([&] { return upsw_create_with(&ctx, &options); });
     }
 
@@ -55,20 +57,6 @@ public:
             std::rethrow_exception(cause);
         PyErr_SetString(exception_for(status), upsw_last_error(ctx));
         throw nb::python_error();
-    }
-
-    // Runs a call that leaves a count in backend memory, and waits for that count.
-    template <class Call>
-    uint64_t run_counted(Call call)
-    {
-        uint64_t count = 0;
-        if (!counter)
-            counter = static_cast<uint64_t *>(borrow(sizeof count));
-        run([&] {
-            upsw_status status = call(counter);
-            return status ? status : upsw_copy(ctx, UPSW_ARRAY(counter, 1), UPSW_ARRAY(&count, 1));
-        });
-        return count;
     }
 
     // The library still needs a stream when it is given the next one, so its owner is kept till
@@ -119,10 +107,13 @@ private:
         static_cast<context *>(user)->borrowed.erase(memory);
     }
 
+    // The allocator is stream-ordered, so the memory is not used again before the call's work is
+    // done.
+    static void give_back(void *user, void *memory, void *stream) { release(user, memory); }
+
     upsw_context *ctx = nullptr;
     pid_t process = getpid();
     nb::object allocator, stream_owner;
     std::exception_ptr allocator_error;
     std::unordered_map<void *, dense_array> borrowed;
-    uint64_t *counter = nullptr;
 };

@@ -2,6 +2,7 @@
 #include "context.h"
 
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/vector.h>
 #include <upsweep/flock.h>
 #include <upsweep/scan.h>
 #include <upsweep/segmented.h>
@@ -59,13 +60,19 @@ auto method(upsw_status (*call)(upsw_flock *, Arguments...))
     };
 }
 
-// For a call whose last argument, after `Arguments`, gets a count: the method returns it.
+// The library writes a count to backend memory, which Python holds as an array of one int64.
+uint64_t *counter(upsw_array count)
+{
+    return count.count == 1 && count.type == UPSW_I64 ? static_cast<uint64_t *>(count.data)
+                                                      : nullptr;
+}
+
+// For a call whose last argument, after `Arguments`, gets a count.
 template <class... Arguments, class Call>
 auto counted(Call call)
 {
-    return [call](context &self, Arguments... arguments) {
-        return self.run_counted(
-            [&](uint64_t *count) { return call(self.get(), arguments..., count); });
+    return [call](context &self, Arguments... arguments, upsw_array count) {
+        self.run([&] { return call(self.get(), arguments..., counter(count)); });
     };
 }
 
@@ -84,30 +91,47 @@ upsw_status select_masked(upsw_context *ctx, upsw_array mask, upsw_array in, ups
     return upsw_select(ctx, upsw_keep_masked(mask), in, out, kept);
 }
 
+upsw_status nth(upsw_context *ctx, upsw_segments segments, upsw_array keys,
+                const std::vector<uint64_t> &places, upsw_array out, upsw_array indices,
+                unsigned flags)
+{
+    return upsw_nth(ctx, segments, keys, places.data(), places.size(), out, indices, flags);
+}
+
 void bind_context(nb::module_ &module)
 {
     using array = upsw_array;
     nb::class_<context>(module, "Context")
-        .def(nb::init<upsw_backend, int, nb::object>(), nb::arg(), nb::arg(), nb::arg().none())
+        .def(nb::init<upsw_backend, int, nb::object, bool>(), nb::arg(), nb::arg(),
+             nb::arg().none(), nb::arg())
         .def("describe", [](context &self) { return upsw_describe(self.get()); })
         .def("set_stream", &context::set_stream, nb::arg(), nb::arg().none())
         .def("wait", method(upsw_wait))
         .def("scan", method(upsw_scan))
-        .def("segmented_scan", method(upsw_segmented_scan))
         .def("segmented_scan_from", method(upsw_segmented_scan_from))
-        .def("segmented_reduce", method(upsw_segmented_reduce))
+        .def("scan_records", method(upsw_scan_records))
+        .def("reduce_records", method(upsw_reduce_records))
+        .def("recurrence", method(upsw_recurrence))
         .def("reduce_by_key", counted<array, array, array, array, upsw_op>(upsw_reduce_by_key))
         .def("reduce_by_heads", counted<array, array, array, upsw_op>(upsw_reduce_by_heads))
         .def("run_lengths", counted<array, array, array>(upsw_run_lengths))
+        .def("offsets_from_keys", method(upsw_offsets_from_keys))
         .def("select_masked", counted<array, array, array>(select_masked))
         .def("select_unique", by_rule(upsw_select, upsw_keep_unique()))
         .def("unique_indices", by_rule(upsw_select_indices, upsw_keep_unique()))
         .def("nonzero_indices", by_rule(upsw_select_indices, upsw_keep_nonzero()))
         .def("gather_records", method(upsw_gather_records))
+        .def("sort_pairs", method(upsw_sort_pairs))
+        .def("merge", method(upsw_merge))
         .def("segmented_sort", method(upsw_segmented_sort))
         .def("segmented_argsort", method(upsw_segmented_argsort))
         .def("segmented_sort_with_indices", method(upsw_segmented_sort_with_indices))
-        .def("segmented_top", method(upsw_segmented_top));
+        .def("segmented_top", method(upsw_segmented_top))
+        .def("nth", method(nth))
+        .def("search", method(upsw_search))
+        .def("reduce_by_id", method(upsw_reduce_by_id))
+        .def("count_ids", method(upsw_count_ids))
+        .def("group", method(upsw_group));
 }
 } // namespace
 
@@ -118,6 +142,10 @@ NB_MODULE(_native, module)
     module.attr("VERSION") = UPSW_VERSION;
     module.attr("EXCLUSIVE") = int(UPSW_EXCLUSIVE);
     module.attr("DESCENDING") = int(UPSW_DESCENDING);
+    module.attr("REVERSE") = int(UPSW_REVERSE);
+    module.attr("AFTER_EQUAL") = int(UPSW_AFTER_EQUAL);
+    module.attr("FACTOR_PER_RECORD") = int(UPSW_FACTOR_PER_RECORD);
+    module.attr("FACTOR_PER_COLUMN") = int(UPSW_FACTOR_PER_COLUMN);
     nb::enum_<upsw_backend>(module, "Backend")
         .value("auto", UPSW_AUTO)
         .value("cpu", UPSW_CPU)

@@ -43,6 +43,24 @@ REFUSALS = [
     (lambda a: upsweep.segmented_reduce(a, offsets=a[:0]), ValueError, "offsets is empty"),
     (lambda a: upsweep.segmented_reduce(a, rows=0), ValueError, "rows is 0"),
     (lambda a: upsweep.reduce_by_key([1], a), ValueError, "keys has 1 items"),
+    (lambda a: upsweep.cumsum(a, axis=0, dim=0), TypeError, "axis or dim"),
+    (lambda a: upsweep.segmented_scan(a.reshape(2, 2), rows=4, axis=1), ValueError, "2 items are"),
+    (lambda a: upsweep.segmented_scan(a[None], offsets=[0, 3], axis=1), ValueError, "never fall"),
+    (lambda a: upsweep.recurrence([1, 2], a), ValueError, "does not broadcast to (4,)"),
+    (lambda a: upsweep.recurrence(1, a, initial=[1, 2]), ValueError, "initial has the shape"),
+    (lambda a: upsweep.recurrence(1, a, initial=1, keys=a), ValueError, "by offsets or by rows"),
+    (lambda a: upsweep.reduce_by_id(a, a, groups=4), ValueError, "an id is not less"),
+    (lambda a: upsweep.reduce_by_id([0], a), ValueError, "must begin with that of ids"),
+    (lambda a: upsweep.reduce_by_id([0.5] * 4, a), TypeError, "an integer type"),
+    (lambda a: upsweep.group(a, -1), ValueError, "groups is -1"),
+    (lambda a: upsweep.bincount(-a), ValueError, "negative"),
+    (lambda a: upsweep.take(a, [4]), IndexError, "out of range"),
+    (lambda a: upsweep.take(a.reshape(2, 2), [2], 1), IndexError, "out of range"),
+    (lambda a: upsweep.take(a, [-5]), IndexError, "out of range"),
+    (lambda a: upsweep.quantile(a, 50), ValueError, "from 0 to 1"),
+    (lambda a: upsweep.quantile(a, 0.5, method="mean"), ValueError, "method is 'mean'"),
+    (lambda a: upsweep.searchsorted(a, 1, "up"), ValueError, "side is 'up'"),
+    (lambda a: upsweep.sort_pairs(a, [1]), ValueError, "for each key"),
 ]
 
 
@@ -52,6 +70,13 @@ def test_refusals_leave_the_data_and_the_context_usable(kind):
         with pytest.raises(error, match=re.escape(words)):
             call(items)
         kind.check(upsweep.segmented_scan(items, offsets=[0, 4]), np.int64([1, 3, 6, 10]))
+
+
+def test_unchecked_bad_data_is_not_blamed_on_a_later_call(kind):
+    items = kind.make([1, 2, 3, 4])
+    kind.check(upsweep.reduce_by_id(items, items, groups=3, check=False), np.int64([0, 1, 2]))
+    upsweep.segmented_scan(items, offsets=[0, 9, 1], check=False)
+    kind.check(upsweep.segmented_reduce(items, offsets=[0, 4]), np.int64([10]))
 
 
 def test_no_dimensions(kind):
@@ -90,9 +115,7 @@ def test_what_only_numpy_has():
 @only("torch_cpu", "torch_cuda")
 def test_what_only_pytorch_has(kind):
     weights = kind.make([1.0, 2.0]).requires_grad_()
-    with pytest.raises(RuntimeError, match="no autograd"):
-        upsweep.cumsum(weights)
-    with pytest.raises(RuntimeError, match="no autograd"):
+    with pytest.raises(RuntimeError, match="leaf Variable"):
         upsweep.cumsum(weights.detach(), out=weights)
     with pytest.raises(TypeError, match="on meta"):
         upsweep.cumsum(weights.detach().to("meta"))

@@ -30,7 +30,8 @@ def test_contiguous_arrays_are_not_copied(traced):
     for _ in range(2):  # the first round takes the threads' scratch, which the context keeps
         tracemalloc.clear_traces()
         upsweep.cumsum(read_only, out=out)
-        upsweep.cummax(out.reshape(-1, 16), 1, out=out.reshape(-1, 16))
+        for axis in 0, 1:
+            upsweep.cummax(out.reshape(-1, 16), axis, out=out.reshape(-1, 16))
     assert traced()[1] < KEYS.nbytes / 4
 
 
@@ -40,7 +41,17 @@ def test_a_short_selection_lets_its_room_go(traced):
     assert len(kept) > 0 and traced()[0] < KEYS.nbytes / 4
 
 
-@only("numpy", "torch_cuda", "cupy")
+@only("torch_cuda")
+def test_scratch_is_borrowed_for_each_call(kind):
+    keys = kind.make(KEYS)
+    before = kind.allocated_bytes()
+    kind.module.cuda.reset_peak_memory_stats()
+    upsweep.sort(keys, out=keys)
+    assert kind.module.cuda.max_memory_allocated() - before >= KEYS.nbytes
+    assert kind.allocated_bytes() == before
+
+
+@only("numpy", "cupy")
 def test_scratch_is_the_callers(kind, traced):
     allocated = kind.allocated_bytes if kind.on_gpu else lambda: traced()[0]
     keys = kind.make(KEYS)
@@ -130,7 +141,6 @@ def test_calls_follow_the_current_stream(kind):
 def test_a_captured_graph_replays_on_new_data(kind):
     torch = kind.module
     keys = kind.make(KEYS)
-    upsweep.cumsum(upsweep.sort(keys))
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         sums = upsweep.cumsum(upsweep.sort(keys))

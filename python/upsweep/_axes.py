@@ -1,4 +1,4 @@
-"""The library works along the last axis of a contiguous array. This brings any axis there."""
+"""Axes. Scans take an axis where it lies; sorts need it last."""
 
 import math
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from numpy.exceptions import AxisError
 
 from ._arguments import integer
+from ._libraries import Shape
 from ._places import Place
 
 
@@ -18,24 +19,32 @@ def flat(place: Place, array: Any) -> Any:
     return array if array.ndim == 1 else array.ravel()
 
 
-def along(place: Place, array: Any, axis: int | None) -> tuple[Any, int]:
-    """An array of at least one dimension, flattened for None, and its axis counted from the end."""
-    if axis is None:
-        return array if array.ndim == 1 else flat(place, array), -1
-    if array.ndim == 0:
-        array = flat(place, array)
-    axis, dimensions = integer("axis", axis), array.ndim
+def checked_axis(axis: Any, dimensions: int) -> int:
+    """Counted from the front."""
+    axis = int(integer("axis", axis))
     if not -dimensions <= axis < dimensions:
         raise AxisError(axis, dimensions)
-    return array, axis % dimensions - dimensions
+    return int(axis % dimensions)
+
+
+def along(place: Place, array: Any, axis: int | None) -> tuple[Any, int]:
+    """An array of at least one dimension, flattened for None, and its axis."""
+    if axis is None:
+        return array if array.ndim == 1 else flat(place, array), 0
+    if array.ndim == 0:
+        array = flat(place, array)
+    return array, checked_axis(axis, array.ndim)
+
+
+def around(shape: Shape, axis: int) -> tuple[int, int, int]:
+    """The shape as three dimensions, with the axis in the middle."""
+    return math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1 :])
+
+
+def with_length(shape: Shape, axis: int, *lengths: int) -> Shape:
+    return (*shape[:axis], *lengths, *shape[axis + 1 :])
 
 
 def swap(array: Any, axis: int) -> Any:
     """A view with `axis` last. Doing it again restores the order."""
-    return array if axis == -1 or array is None else array.swapaxes(axis, -1)
-
-
-def restore(place: Place, result: Any, axis: int, out: Any = None) -> Any:
-    """A result that was computed with `axis` last, as the caller gets it."""
-    result = swap(result, axis)
-    return place.dense(result) if out is None else place.deliver(result, out)
+    return array if axis == array.ndim - 1 else array.swapaxes(axis, -1)

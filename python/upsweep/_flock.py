@@ -6,7 +6,7 @@ from typing import Any, Literal
 from . import _native
 from ._arguments import integer, real
 from ._libraries import NumPy, library_of
-from ._places import Place
+from ._places import Place, Queue
 
 
 def whole_number(name: str, value: int) -> int:
@@ -24,8 +24,8 @@ def rule(name: str, value: Any) -> tuple[float, float]:
     return real(f"the radius of {name}", radius), real(f"the weight of {name}", weight)
 
 
-def own_place(like: Any, backend: str) -> Place:
-    """A place that no other call shares, so that any thread may use the flock."""
+def own_queue(like: Any, backend: str) -> tuple[Place, Queue]:
+    """A context that no other call shares, so that any thread may use the flock."""
     if backend not in _native.Backend.__members__:
         raise ValueError(f"backend is {backend!r}, but must be auto, cpu or cuda")
     kind = NumPy if like is None else library_of(like)
@@ -34,10 +34,10 @@ def own_place(like: Any, backend: str) -> Place:
     library = kind(kind.device_of(like))
     if library.gpu is None and backend != "cpu":
         # A host array's allocator has no GPU memory to give.
-        return Place(library, _native.Context(_native.Backend[backend], -1, None))
+        return Place(library), Queue(library, False, _native.Context(_native.Backend[backend], -1, None, False))
     if library.gpu is not None and backend == "cpu":
         raise ValueError(f"backend is cpu, but like is {library}")
-    return Place(library)
+    return Place(library), Queue(library, False)
 
 
 class Flock:
@@ -66,8 +66,8 @@ class Flock:
             raise ValueError(f"boundary is {boundary!r}, but must be teleport or periodic")
         self._count, seed = whole_number("count", count), whole_number("seed", seed)
         self._lock = threading.Lock()
-        self._place = own_place(like, backend)
-        self._place.follow_stream()
+        self._place, self._queue = own_queue(like, backend)
+        self._queue.follow_stream()
         model = (
             rule("cohesion", cohesion),
             rule("separation", separation),
@@ -77,18 +77,18 @@ class Flock:
             real("box", box),
             boundary == "periodic",
         )
-        self._flock = _native.Flock(self._place.context, self._count, seed, *model)
+        self._flock = _native.Flock(self._queue.context, self._count, seed, *model)
 
     def __len__(self) -> int:
         return self._count
 
     def __repr__(self) -> str:
-        return f"<Flock of {self._count} boids on {self._place.context.describe()}>"
+        return f"<Flock of {self._count} boids on {self._queue.context.describe()}>"
 
     def step(self, steps: int = 1) -> None:
         """Advances the flock. On a GPU the steps are queued, and this does not wait for them."""
         with self._lock:
-            self._place.follow_stream()
+            self._queue.follow_stream()
             for _ in range(whole_number("steps", steps)):  # one at a time, so that Ctrl-C is seen
                 self._flock.step(1)
 
@@ -97,9 +97,9 @@ class Flock:
         place, shape = self._place, (self._count, 6)
         if out is not None:
             place.check_out(out, shape)
-        result = place.target(out, shape, "float32")
+        result = out if place.can_write(out, "float32") else place.empty(shape, "float32")
         with self._lock:
-            place.follow_stream()
+            self._queue.follow_stream()
             self._flock.get_state(place.export(result))
             self._wait_for_host_arrays()
         return place.deliver(result, out)
@@ -111,16 +111,16 @@ class Flock:
         if state.shape != shape:
             raise ValueError(f"state has the shape {tuple(state.shape)}, but must have {shape}")
         with self._lock:
-            place.follow_stream()
+            self._queue.follow_stream()
             self._flock.set_state(place.export(state))
-            place.context.wait()
+            self._queue.context.wait()
 
     def neighbours(self) -> Any:
         """An int64 for each boid: how many others are nearer than the largest of the radii."""
         place = self._place
         counts = place.empty((self._count,), "uint32")
         with self._lock:
-            place.follow_stream()
+            self._queue.follow_stream()
             self._flock.neighbours(place.export(counts))
             self._wait_for_host_arrays()
         return place.dense(counts, "int64")
@@ -128,4 +128,4 @@ class Flock:
     def _wait_for_host_arrays(self) -> None:
         """The library only queues a write to host memory that is pinned."""
         if self._place.library.gpu is None:
-            self._place.context.wait()
+            self._queue.context.wait()

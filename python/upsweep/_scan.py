@@ -2,34 +2,35 @@
 
 from typing import Any
 
-from ._axes import along, restore, swap
+from . import _primitives as primitives
+from ._arguments import axis_or_dim
+from ._axes import along
+from ._entry import public
 from ._libraries import Array
-from ._native import EXCLUSIVE, By
-from ._operators import OpName, plan_for
+from ._native import EXCLUSIVE, REVERSE
+from ._operators import plan_for
 from ._places import locate
+from ._segments import whole_axis
 
 
-def scan(op: OpName, a: Any, axis: int | None, dtype: Any, out: Any, exclusive: bool) -> Any:
+def scan_flags(exclusive: bool, reverse: bool) -> int:
+    return (EXCLUSIVE if exclusive else 0) | (REVERSE if reverse else 0)
+
+
+def scan(op: str, a: Any, axis: int | None, dtype: Any, out: Any, flags: int) -> Any:
     place, a, given = locate(a)
     a, axis = along(place, a, axis)
     if out is not None:
         place.check_out(out, a.shape)
     plan = plan_for(place, op, given, dtype, out)
-    items = plan.prepare(place, swap(a, axis))
-    shape = items.shape
-    direct = axis == -1 and plan.written == plan.result
-    result = place.target(out if direct else None, shape, plan.written)
-
-    arguments = place.export(items), place.export(result), plan.op, EXCLUSIVE if exclusive else 0
-    if len(shape) == 1:
-        place.context.scan(*arguments)
-    else:
-        place.context.segmented_scan((By.rows, shape[-1]), *arguments)
-    if direct:
-        return place.deliver(result, out)
-    return restore(place, plan.finish(place, result), axis, out)
+    items = plan.prepare(place, a)
+    arguments = items, *whole_axis(a.shape, axis), plan.op, flags, plan.written, False
+    if place.can_write(out, plan.written) and plan.written == plan.result and place.is_plain(items):
+        return primitives.scan(place, *arguments, out=out)
+    return place.deliver(plan.finish(place, primitives.scan(place, *arguments)), out)
 
 
+@public()
 def cumsum(
     a: Array,
     axis: int | None = None,
@@ -37,12 +38,19 @@ def cumsum(
     out: Array | None = None,
     *,
     exclusive: bool = False,
+    reverse: bool = False,
+    dim: int | None = None,
 ) -> Array:
-    """Running sums, as numpy.cumsum. With `exclusive`, each stops before its own item."""
-    result: Array = scan("sum", a, axis, dtype, out, exclusive)
+    """Running sums, as numpy.cumsum.
+
+    With `exclusive`, each stops before its own item. With `reverse`, they run from the end.
+    """
+    axis = axis_or_dim(axis, dim, None)
+    result: Array = scan("sum", a, axis, dtype, out, scan_flags(exclusive, reverse))
     return result
 
 
+@public()
 def cumprod(
     a: Array,
     axis: int | None = None,
@@ -50,12 +58,16 @@ def cumprod(
     out: Array | None = None,
     *,
     exclusive: bool = False,
+    reverse: bool = False,
+    dim: int | None = None,
 ) -> Array:
-    """Running products, as numpy.cumprod."""
-    result: Array = scan("product", a, axis, dtype, out, exclusive)
+    """Running products, with the arguments of cumsum."""
+    axis = axis_or_dim(axis, dim, None)
+    result: Array = scan("product", a, axis, dtype, out, scan_flags(exclusive, reverse))
     return result
 
 
+@public()
 def cummin(
     a: Array,
     axis: int | None = None,
@@ -63,12 +75,16 @@ def cummin(
     out: Array | None = None,
     *,
     exclusive: bool = False,
+    reverse: bool = False,
+    dim: int | None = None,
 ) -> Array:
     """Running minima, with the arguments of cumsum. A NaN propagates."""
-    result: Array = scan("min", a, axis, dtype, out, exclusive)
+    axis = axis_or_dim(axis, dim, None)
+    result: Array = scan("min", a, axis, dtype, out, scan_flags(exclusive, reverse))
     return result
 
 
+@public()
 def cummax(
     a: Array,
     axis: int | None = None,
@@ -76,7 +92,10 @@ def cummax(
     out: Array | None = None,
     *,
     exclusive: bool = False,
+    reverse: bool = False,
+    dim: int | None = None,
 ) -> Array:
     """Running maxima, with the arguments of cumsum. A NaN propagates."""
-    result: Array = scan("max", a, axis, dtype, out, exclusive)
+    axis = axis_or_dim(axis, dim, None)
+    result: Array = scan("max", a, axis, dtype, out, scan_flags(exclusive, reverse))
     return result

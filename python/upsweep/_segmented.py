@@ -1,47 +1,35 @@
-"""Scans and reductions that start again at each segment of a flattened array.
-
-Segments are given by one of: `keys`, integers whose runs of equal neighbours are the segments;
-`heads`, true where one begins; `offsets`, from 0 up to the count of items; `rows`, their length.
-"""
+"""Scans and reductions that start again at each segment. _segments.py says how those are given."""
 
 from typing import Any
 
-from ._arguments import integer, real
-from ._axes import size_of
+import numpy as np
+
+from . import _primitives as primitives
+from ._arguments import axis_or_dim, count, real
+from ._axes import along, flat, size_of, with_length
+from ._entry import public
+from ._ids import count_of_groups
 from ._libraries import FLOATS, Array
-from ._native import EXCLUSIVE, By
-from ._operators import OpName, plan_for
+from ._operators import OpName, Plan, plan_for
 from ._places import Place, locate
-from ._select import as_mask
+from ._scan import scan_flags
+from ._segments import Segments, as_integers, count_of, on_axis, one_way, with_offsets
 
 
-def as_keys(place: Place, array: Any) -> Any:
-    """Contiguous keys or offsets. NumPy takes an empty list for floats, which are neither."""
-    is_untyped = size_of(array) == 0 and place.type_of(array) in FLOATS
-    return place.dense(place.canonical(array), "int64" if is_untyped else None)
+def after_initial(place: Place, plan: Plan, start: float, scanned: Any) -> Any:
+    """Combines `start` with each result, as the library does for a width of 1."""
+    if plan.written not in FLOATS:
+        limits = np.iinfo(plan.written)
+        if not (limits.min <= start <= limits.max and start == int(start)):
+            raise ValueError(f"initial is not a number that {plan.written} can hold")
+        start = int(start)
+    first = place.full((), start, plan.written)
+    if plan.op in ("sum", "product"):
+        return first + scanned if plan.op == "sum" else first * scanned
+    return (place.xp.minimum if plan.op == "min" else place.xp.maximum)(first, scanned)
 
 
-def segments_of(place: Place, **ways: Any) -> tuple[By, Any]:
-    """The one way that is given, with its contiguous array or its length."""
-    given = [(name, marks) for name, marks in ways.items() if marks is not None]
-    if len(given) != 1:
-        raise TypeError(f"give the segments by exactly one of {', '.join(ways)}")
-    name, marks = given[0]
-    if name == "rows":
-        length = integer("rows", marks)
-        if not 1 <= length < 2**63:
-            raise ValueError(f"rows is {marks}, which is not the length of a row")
-        return By.rows, length
-    marks = place.operand(name, marks)
-    if name == "heads":
-        return By.heads, as_mask(place, marks)
-    return By[name], as_keys(place, marks)
-
-
-def exported(place: Place, by: By, marks: Any) -> tuple[By, object]:
-    return by, marks if by is By.rows else place.export(marks)
-
-
+@public()
 def segmented_scan(
     a: Array,
     op: OpName = "sum",
@@ -50,38 +38,64 @@ def segmented_scan(
     heads: Any = None,
     offsets: Any = None,
     rows: int | None = None,
+    axis: int | None = None,
     exclusive: bool = False,
+    reverse: bool = False,
     initial: float | None = None,
     dtype: Any = None,
     out: Array | None = None,
+    check: bool = True,
+    dim: int | None = None,
 ) -> Array:
     """A scan of each segment, in the shape of `a`. `initial` goes before each segment's items.
 
-    By offsets it waits for the GPU, to report offsets that are out of order.
+    By offsets it waits for the GPU, to report offsets that are out of order, unless `check` is false.
     """
-    place, items, given = locate(a)
-    by, marks = segments_of(place, keys=keys, heads=heads, offsets=offsets, rows=rows)
+    place, whole, given = locate(a)
     if out is not None:
-        place.check_out(out, items.shape)
+        place.check_out(out, whole.shape)
     plan = plan_for(place, op, given, dtype, out)
-    items = plan.prepare(place, items)
-    result = place.target(out if plan.written == plan.result else None, items.shape, plan.written)
+    items = plan.prepare(place, whole)
+    laid_out, along_axis = along(place, items, axis_or_dim(axis, dim, None))
+    ways = one_way(place, {"keys": keys, "heads": heads, "offsets": offsets, "rows": rows})
+    segments = on_axis(place, ways, laid_out.shape, along_axis)
+    arguments = items, *segments, plan.op, scan_flags(exclusive, reverse), plan.written, check
 
-    segments = exported(place, by, marks)
-    arrays = place.export(items), place.export(result)
-    flags = EXCLUSIVE if exclusive else 0
-    if initial is None:
-        place.context.segmented_scan(segments, *arrays, plan.op, flags)
+    start = None if initial is None else real("initial", initial)
+    start = int(start != 0) if plan.result == "bool" and start is not None else start
+    if place.is_plain(*arguments) and (start is None or segments.width == 1):
+        target = out if plan.written == plan.result and place.can_write(out, plan.written) else None
+        result = primitives.scan(place, *arguments, out=target, initial=start)
     else:
-        start = real("initial", initial)
-        start = int(start != 0) if plan.result == "bool" else start
-        place.context.segmented_scan_from(segments, start, *arrays, plan.op, flags)
-    if by is By.offsets:
-        place.context.wait()
+        result = primitives.scan(place, *arguments)
+        result = result if start is None else after_initial(place, plan, start, result)
     scanned: Array = place.deliver(plan.finish(place, result), out)
     return scanned
 
 
+def reduce_runs(place: Place, plan: Plan, ways: Segments, items: Any, *keys_out: Any) -> Any:
+    """The totals of items by keys or heads, in one pass."""
+    room, found = place.empty((size_of(items),), plan.written), place.empty((1,), "int64")
+    arrays = map(place.export, (ways.marks, items, *keys_out, room))
+    name = "reduce_by_key" if ways.by == "keys" else "reduce_by_heads"
+    place.run(name, *arrays, primitives.OPS[plan.op], place.export(found))
+    return plan.finish(place, place.first(room, int(found[0])))
+
+
+def reduce_segments(
+    place: Place, plan: Plan, ways: Segments, items: Any, axis: int, check: bool
+) -> Any:
+    shape = with_length(items.shape, axis, count_of(ways, items.shape[axis]))
+    segments = on_axis(place, ways, items.shape, axis)
+    totals = primitives.reduce(place, items, *segments, plan.op, shape, plan.written, check)
+    return plan.finish(place, totals)
+
+
+def by_offsets_or_rows(arguments: tuple[Any, ...], options: dict[str, Any]) -> bool:
+    return options.get("keys") is None and options.get("heads") is None
+
+
+@public(by_offsets_or_rows)
 def segmented_reduce(
     a: Array,
     op: OpName = "sum",
@@ -90,53 +104,69 @@ def segmented_reduce(
     heads: Any = None,
     offsets: Any = None,
     rows: int | None = None,
+    axis: int | None = None,
     dtype: Any = None,
+    check: bool = True,
+    dim: int | None = None,
 ) -> Array:
     """One result for each segment; an empty one gives the operator's identity.
 
-    Except by rows, it waits for the GPU.
+    By keys or heads it waits for the GPU. So it does by offsets, unless `check` is false.
     """
     place, items, given = locate(a)
-    by, marks = segments_of(place, keys=keys, heads=heads, offsets=offsets, rows=rows)
-    if by is By.keys:
-        return reduce_by_key(marks, a, op, dtype=dtype)[1]
+    ways = one_way(place, {"keys": keys, "heads": heads, "offsets": offsets, "rows": rows})
     plan = plan_for(place, op, given, dtype)
-    count, source = size_of(items), place.export(plan.prepare(place, items))
-
-    if by is By.heads:
-        room = place.empty((count,), plan.written)
-        views = place.export(marks), source, place.export(room)
-        result = place.first(room, place.context.reduce_by_heads(*views, plan.op))
+    items, along_axis = along(place, plan.prepare(place, items), axis_or_dim(axis, dim, None))
+    totals: Array
+    if ways.by in ("keys", "heads") and items.ndim == 1 and place.is_plain(items, ways.marks):
+        no_keys = [place.empty((0,), "int64")] if ways.by == "keys" else []
+        totals = reduce_runs(place, plan, ways, items, *no_keys)
     else:
-        count = count // marks if by is By.rows else max(size_of(marks) - 1, 0)
-        result = place.empty((count,), plan.written)
-        segments = exported(place, by, marks)
-        place.context.segmented_reduce(segments, source, place.export(result), plan.op)
-        if by is By.offsets:
-            place.context.wait()
-    totals: Array = plan.finish(place, result)
+        ways = with_offsets(place, ways, items.shape[along_axis])
+        totals = reduce_segments(place, plan, ways, items, along_axis, check)
     return totals
 
 
+@public(False)
 def reduce_by_key(
     keys: Any, a: Array, op: OpName = "sum", *, dtype: Any = None
 ) -> tuple[Array, Array]:
     """For each run of equal neighbouring integer keys: its key, and the reduction of its items."""
     place, items, given = locate(a)
-    keys = as_keys(place, place.operand("keys", keys))
+    ways = one_way(place, {"keys": keys})
     plan = plan_for(place, op, given, dtype)
-    shape = (size_of(items),)
-    runs, totals = place.empty(shape, place.type_of(keys)), place.empty(shape, plan.written)
-    inputs = place.export(keys), place.export(plan.prepare(place, items))
-    count = place.context.reduce_by_key(*inputs, place.export(runs), place.export(totals), plan.op)
-    return place.first(runs, count), plan.finish(place, place.first(totals, count))
+    items = flat(place, plan.prepare(place, items))
+    if place.is_plain(items, ways.marks):
+        runs = place.empty(items.shape, place.type_of(ways.marks))
+        totals = reduce_runs(place, plan, ways, items, runs)
+        return place.first(runs, len(totals)), totals
+    cuts = with_offsets(place, ways, items.shape[0])
+    runs = primitives.take(place, ways.marks, cuts.marks[:-1], True, False)
+    return runs, reduce_segments(place, plan, cuts, items, 0, False)
 
 
+@public(False)
 def run_lengths(keys: Array) -> tuple[Array, Array]:
     """For each run of equal neighbouring integer keys: its key, and its length."""
     place, items, _ = locate(keys)
-    items = as_keys(place, items)
-    shape = (size_of(items),)
-    runs, lengths = place.empty(shape, place.type_of(items)), place.empty(shape, "int64")
-    count = place.context.run_lengths(*map(place.export, (items, runs, lengths)))
-    return place.first(runs, count), place.first(lengths, count)
+    items = flat(place, as_integers(place, items))
+    if not place.is_plain(items):
+        return reduce_by_key(items, place.full(items.shape, 1, "int64"))
+    runs, lengths = place.empty(items.shape, place.type_of(items)), place.empty(items.shape, "int64")
+    found = place.empty((1,), "int64")
+    place.run("run_lengths", *map(place.export, (items, runs, lengths, found)))
+    length = int(found[0])
+    return place.first(runs, length), place.first(lengths, length)
+
+
+@public(lambda arguments, options: len(arguments) > 1 or options.get("groups") is not None)
+def offsets_from_keys(keys: Array, groups: int | None = None) -> Array:
+    """Where each of 0 to `groups` begins among ascending integer keys: a CSR matrix's row pointers.
+
+    Without `groups` it waits for the GPU, to find the last key.
+    """
+    place, items, _ = locate(keys)
+    items = flat(place, as_integers(place, items))
+    groups = count_of_groups(place, items[-1:]) if groups is None else count("groups", groups)
+    offsets: Array = primitives.offsets_from_keys(place, items, groups)
+    return offsets

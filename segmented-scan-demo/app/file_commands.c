@@ -2,12 +2,8 @@
 #include "file_commands.h"
 
 #include "common/cli/files.h"
-#include "common/io/array_file.h"
-#include "common/io/number.h"
-#include "common/io/output.h"
 #include "common/test/arrays.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <upsweep/segmented.h>
 
@@ -116,7 +112,7 @@ static segments_job start_job(const arguments *args, extra_bytes *extra)
 
 static int run_scan(const arguments *args)
 {
-    unsigned flags = option_text(args, "exclusive") ? UPSW_EXCLUSIVE : 0;
+    unsigned flags = scan_flags(args);
     segments_job job = start_job(args, scan_extra);
     upsw_array in = job.file.input, out = scan_output(&job.file);
     must(job.file.ctx, upsw_segmented_scan(job.file.ctx, job.segments, in, out, job.op, flags));
@@ -154,57 +150,16 @@ static upsw_array reduce(segments_job *job, upsw_array keys_out)
     return counted_part(&job->file, out, counter);
 }
 
-static void write_item(FILE *stream, upsw_array items, size_t index, char end)
-{
-    char text[LONGEST_NUMBER];
-    format_item(items, index, text);
-    fprintf(stream, "%s%c", text, end);
-}
-
-/* A line for each total. Its key is the next string of `words`, if there are any. */
-static void write_keyed_lines(FILE *stream, const char *words, upsw_array keys, upsw_array totals)
-{
-    for (size_t i = 0; i < totals.count && !ferror(stream); i++) {
-        if (words) {
-            for (; *words; words++) /* a quoted cell may hold tabs and line ends */
-                fputc(iscntrl((unsigned char)*words) ? ' ' : *words, stream);
-            words++;
-            fputc('\t', stream);
-        } else {
-            write_item(stream, keys, i, '\t');
-        }
-        write_item(stream, totals, i, '\n');
-    }
-}
-
 static int reduce_with_keys(const arguments *args)
 {
-    const char *path = option_text(args, "output");
     if (!option_text(args, "keys") && !option_text(args, "key-column"))
         quit_with_usage("--with-keys needs --keys or --key-column");
-    if (path && !is_text_file(path))
-        quit_with_usage("--with-keys writes text, and not a .npy or .bin file");
-
+    need_text_output(args, "--with-keys");
     segments_job job = start_job(args, reduce_extra);
     const char *words = job.file.runs.keys;
     upsw_array marks = job.segments.array;
-    upsw_array keys_out = job_allocate(&job.file, words ? 0 : marks.count, marks.type);
-    upsw_array totals = download(job.file.ctx, reduce(&job, keys_out));
-    upsw_array keys = download(job.file.ctx, upsw_slice(keys_out, 0, words ? 0 : totals.count));
-
-    output_file output;
-    io_error error;
-    bool good = open_output(&output, path ? path : "-", &error);
-    if (good) {
-        write_keyed_lines(output.stream, words, keys, totals);
-        good = finish_output(&output, &error);
-    }
-    free(keys.data);
-    free(totals.data);
-    release_file_job(&job.file);
-    if (!good)
-        quit(EXIT_FAILED, "%s: %s", path ? path : "standard output", error.cause);
-    return EXIT_DONE;
+    upsw_array keys = job_allocate(&job.file, words ? 0 : marks.count, marks.type);
+    return finish_keyed_job(&job.file, words, keys, reduce(&job, keys));
 }
 
 static int run_reduce(const arguments *args)
@@ -221,9 +176,7 @@ const command scan_command = {
     .summary =
         "Writes each segment's running totals, of a .npy, .bin or text file; - is standard input.",
     .run = run_scan,
-    .options = {SEGMENT_OPTIONS,
-                {"exclusive", NULL, "stop each total before its own item"},
-                FILE_OPTIONS},
+    .options = {SEGMENT_OPTIONS, SCAN_OPTIONS, FILE_OPTIONS},
 };
 
 const command reduce_command = {
