@@ -16,6 +16,7 @@ import numpy as np
 import torch
 
 import bench_cases
+import model_cases
 import results_file
 from bench_cases import SMALL_COUNT, Call, Case
 
@@ -83,7 +84,7 @@ def measure(study: str, case: Case) -> list[dict[str, str]]:
     calls = {"library": case.ours, peer: case.theirs, "copy": copy_of(moved_bytes, device)}
     times = {step: median_us(timer, call) for step, call in calls.items()}
     ours, theirs = times["library"], times[peer]
-    print(f"{case.name:40}{count:>10}{ours:12.2f}{theirs:12.2f}{theirs / ours:9.2f}x", flush=True)
+    print(f"{case.name:64}{count:>10}{ours:12.2f}{theirs:12.2f}{theirs / ours:9.2f}x", flush=True)
     return [
         {
             "study": study,
@@ -102,6 +103,7 @@ def measure(study: str, case: Case) -> list[dict[str, str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--csv", type=Path, help="a results file, or a folder for the card's file")
+    parser.add_argument("--study", action="append", help="measure only this one; may be repeated")
     options = parser.parse_args()
     if not torch.cuda.is_available():
         parser.exit(1, "PyTorch finds no GPU\n")
@@ -109,14 +111,16 @@ def main() -> int:
     count = 1 << 28
     while count * BYTES_AN_ITEM > torch.cuda.mem_get_info()[0]:
         count //= 2
-    print(f"{'case':40}{'items':>10}{'Upsweep, us':>12}{'peer, us':>12}{'ratio':>10}")
+    print(f"{'case':64}{'items':>10}{'Upsweep, us':>12}{'peer, us':>12}{'ratio':>10}")
     torch.manual_seed(0)
     studies = {
         "headline": bench_cases.headline(count),
         "shapes": bench_cases.shapes(),
+        "models": model_cases.models(),
         "cliffs": bench_cases.cliffs(),
         "cpu": bench_cases.on_cpu(),
     }
+    studies = {name: studies[name] for name in options.study or studies}
     measured = [measure(study, case) for study, cases in studies.items() for case in cases]
     if options.csv and all(measured):
         rows = [row for of_case in measured for row in of_case]

@@ -1,6 +1,7 @@
 """The jobs that are timed: each as Upsweep's call and a peer's, with a check of the result."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +63,10 @@ def headline(count: int) -> Iterator[Case]:
     yield Case("x[mask], half kept", (x, mask), lambda: upsweep.compress(mask, x), lambda: x[mask])
     yield sort_case("sort, with indices", x)
     yield order_case("top 1,000", x, lambda: upsweep.topk(x, 1000), lambda: torch.topk(x, 1000))
-    yield cumsum_case("cumsum, wall clock a call", x[:SMALL_COUNT])
+    few = x[:SMALL_COUNT]
+    yield cumsum_case("cumsum, wall clock a call", few)
+    yield sort_case("sort, wall clock a call", few)
+    yield order_case("top 10, wall clock a call", few, lambda: upsweep.topk(few, 10), lambda: few.topk(10))
     yield cumsum_case("cumsum along rows of 1,024", x.view(-1, 1024))
     yield cumsum_case("cumsum of bf16", x.bfloat16(), 1e-2)
     yield Case(
@@ -85,6 +89,14 @@ def shapes() -> Iterator[Case]:
     bits = torch.randint(1 << 16, (262144,), device="cuda")
     yield sort_case("sort of u8, with indices", bits.to(torch.uint8))
     yield sort_case("sort of i16, with indices", bits.to(torch.int16))
+
+    keys, queries = torch.rand(1 << 24, device="cuda").sort()[0], torch.rand(1 << 24, device="cuda")
+    yield Case(
+        "searchsorted",
+        (keys, queries),
+        lambda: upsweep.searchsorted(keys, queries),
+        lambda: torch.searchsorted(keys, queries),
+    )
 
 
 def cliffs() -> Iterator[Case]:
@@ -126,6 +138,12 @@ def on_cpu() -> Iterator[Case]:
         lambda: np.argpartition(logits, -k)[:, -k:],
         same_top,
     )
+
+    block = random.integers(-3, 4, (48, 64, 80, 72)).astype(np.float32)
+    for axis in range(block.ndim):
+        name = f"cumsum of 48 x 64 x 80 x 72, axis {axis}"
+        ours, theirs = (partial(each.cumsum, block, axis) for each in (upsweep, np))
+        yield Case(name, (block,), ours, theirs, np.array_equal)
 
     table, kept = random.standard_normal((6324, 6324), dtype=np.float32), random.random(6324) < 0.01
     yield Case(

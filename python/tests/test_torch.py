@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -32,7 +33,7 @@ def offsets(x):
 
 
 def for_each_op(name, call):
-    return {f"{name} {op}": lambda x, op=op: call(x, op) for op in ("sum", "product", "min", "max")}
+    return {f"{name} {op}": partial(call, op=op) for op in ("sum", "product", "min", "max")}
 
 
 # Each takes a table of at least 4 x 3, with an even count of rows.
@@ -196,7 +197,7 @@ def test_transforms_work_or_raise(kind, name):
 
     call, x, y = CALLS[name], table(kind).detach(), table(kind, seed=1).detach()
     attempts = {
-        "make_fx": (lambda: make_fx(call)(x)(y), lambda: call(y)),
+        "make_fx": (lambda: make_fx(lambda x: call(x))(x)(y), lambda: call(y)),
         "vmap": (lambda: torch.vmap(call)(torch.stack([x, y]))[1], lambda: call(y)),
         "grad": (
             lambda: (torch.func.grad(lambda x: call(x).sin().sum())(x),),

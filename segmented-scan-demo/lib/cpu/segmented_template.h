@@ -186,7 +186,7 @@ static void NAME(run)(upsw_context *ctx, upsw_arena arena, const segmented_plan 
     if (job->count) { /* no head closes the last run */
         upsw_put_result(job->out, all.count - 1, all.value);
         *job->count = all.count;
-    } else if (plan->table.item_count == 0) {
+    } else if (plan->table.item_count == 0 && job->kind == SEGMENTED_TOTALS) {
         for (size_t segment = 0; segment < job->out.count; segment++)
             upsw_put_result(job->out, segment, plan->initial);
     }
