@@ -1,5 +1,6 @@
 upsweep_objects(stress_app *.c *.cu
   ${PROJECT_SOURCE_DIR}/project3-sort/app/distributions.c
+  ${PROJECT_SOURCE_DIR}/project1-flocking/app/list_checking.c
   ${PROJECT_SOURCE_DIR}/segmented-scan-demo/tests/inputs.c)
 upsweep_executable(stress stress stress_app scan_lib segscan_lib sort_lib flock_lib)
 set_target_properties(stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

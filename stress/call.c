@@ -46,11 +46,11 @@ call draw_call(test *t, uint64_t key, uint64_t data_seed, size_t largest)
 {
     /* Those with more forms come more often. */
     static const family *const families[] = {
-        &scans,      &scans,      &scans,   &segmented_scans, &segmented_scans, &segmented_scans,
-        &selections, &selections, &sorts,   &sorts,           &sorts,           &sorts,
-        &selections, &gathers,    &merges,  &run_lengths,     &key_offsets,     &host_sorts,
-        &flocks,     &records,    &records, &recurrences,     &recurrences,     &by_ids,
-        &by_ids,     &nths,       &searches};
+        &scans,      &scans,      &scans,    &segmented_scans, &segmented_scans, &segmented_scans,
+        &selections, &selections, &sorts,    &sorts,           &sorts,           &sorts,
+        &selections, &gathers,    &merges,   &run_lengths,     &key_offsets,     &host_sorts,
+        &flocks,     &records,    &records,  &recurrences,     &recurrences,     &by_ids,
+        &by_ids,     &nths,       &searches, &neighbour_lists};
     call c = {t, key, .data_seed = data_seed, .bytes = GUARD_BYTES};
     c.family = families[draw_below(&c, sizeof families / sizeof families[0])];
     c.count = draw_count(&c, largest);

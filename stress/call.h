@@ -8,9 +8,20 @@
 #include "common/test/test.h"
 
 #include <upsweep/flock.h>
+#include <upsweep/neighbours.h>
 #include <upsweep/select.h>
 
-typedef enum { IN, SECOND_IN, INITIAL, MARKS, OUT, SECOND_OUT, COUNTER, ROLE_COUNT } role;
+typedef enum {
+    IN,
+    SECOND_IN,
+    INITIAL,
+    MARKS,
+    OUT,
+    SECOND_OUT,
+    THIRD_OUT,
+    COUNTER,
+    ROLE_COUNT
+} role;
 
 typedef struct {
     upsw_array items; /* on the host: an input, or what an output must hold afterwards */
@@ -31,7 +42,7 @@ typedef struct {
 } family;
 
 extern const family scans, segmented_scans, run_lengths, key_offsets, selections, gathers, sorts,
-    host_sorts, merges, flocks, records, recurrences, by_ids, nths, searches;
+    host_sorts, merges, flocks, records, recurrences, by_ids, nths, searches, neighbour_lists;
 
 /* The key decides all but the items, which `data_seed` decides: a graph can replay on others. */
 struct call {
@@ -54,6 +65,7 @@ struct call {
     upsw_segments segments;
     size_t record_size, k;
     uint64_t places[MOST_PLACES];
+    upsw_neighbour_search search;
     upsw_flock_model model;
     upsw_flock *flock; /* made by the first run */
 };

@@ -10,7 +10,7 @@ extern "C" {
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SKIPPED = 77 };
 
-enum { MOST_OPTIONS = 24 };
+enum { MOST_OPTIONS = 40 };
 
 typedef struct {
     const char *name;  /* "size" is given as --size */

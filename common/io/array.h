@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     bool has_type;
     upsw_type type;
+    bool is_raw;        /* whatever its name */
     const char *column; /* a name, or a number from 1 */
     char decimal_mark;  /* '.' or ',', or 0 to tell from the numbers */
     bool skip_missing;

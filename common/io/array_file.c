@@ -82,6 +82,8 @@ static bool parse_file(const char *path, span file, const read_options *options,
 {
     if (file.length == 0)
         return io_fail(error, NULL, "is empty");
+    if (options->is_raw)
+        return parse_raw(file, options, array, error);
     bool is_npy = has_extension(path, ".npy") || starts_as_npy(file);
     if (!is_npy && !is_raw_file(path))
         return parse_text(file, options, array, error);

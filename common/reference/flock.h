@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     float radius, weight;
@@ -12,7 +13,11 @@ typedef struct {
 typedef struct {
     reference_rule cohesion, separation, alignment;
     float max_speed, time_step, box;
-    bool periodic;
+    bool periodic, vicsek, flat, matches_velocity;
+    float field_of_view, min_speed, noise;
+    reference_rule predator;
+    float predator_position[3];
+    uint64_t seed, step; /* the step that is to be taken, from 1 */
 } reference_model;
 
 typedef struct {
@@ -23,3 +28,8 @@ typedef struct {
 /* Steps one of `count` boids. `state` has six floats for each: a position and a velocity. */
 reference_boid reference_step_boid(const reference_model *model, const float *state, size_t count,
                                    size_t id);
+
+/* Whether the point is strictly within the radius of the query, whose `offset` to it is given too.
+ */
+bool reference_is_near(const float *query, const float *point, int dimensions, const float box[3],
+                       double radius, double offset[3]);

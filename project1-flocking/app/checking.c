@@ -2,20 +2,9 @@
 #include "checking.h"
 
 #include "common/cli/program.h"
-#include "common/reference/flock.h"
+#include "reference_model.h"
 
 #include <stdlib.h>
-
-static reference_model for_reference(const upsw_flock_model *model)
-{
-    return (reference_model){{model->cohesion.radius, model->cohesion.weight},
-                             {model->separation.radius, model->separation.weight},
-                             {model->alignment.radius, model->alignment.weight},
-                             model->max_speed,
-                             model->time_step,
-                             model->box,
-                             model->boundary == UPSW_PERIODIC};
-}
 
 /* A float has 24 bits. So the square of a radius of 2^11 spacings is exact, and so is any offset in
  * a box of 2^23. Moving towards the centre keeps a boid in the box. */
@@ -72,20 +61,26 @@ short_text check_timed_step(simulation *sim, size_t most_boids, double *microsec
     snap_to_lattice(model, before.data, count);
     must(sim->ctx, set_state(sim, before));
     read_neighbours(sim, counts);
+    const size_t members = upsw_flock_members(sim->work.flock), size = count / members;
+    const upsw_array seeds = host_array(members, UPSW_U64), noises = host_array(members, UPSW_F32);
+    const uint64_t steps = steps_of(sim);
+    must(sim->ctx, upsw_flock_get_members(sim->work.flock, seeds, noises));
     if (microseconds)
         *microseconds = time_steps(sim, 1);
     else
         must(sim->ctx, advance(sim, 1));
     read_state(sim, after);
 
-    reference_model plain = for_reference(model);
     short_text found = {""};
 #pragma omp parallel for
     for (size_t sample = 0; sample < checked; sample++) {
-        size_t id = sample * count / checked;
+        const size_t id = sample * count / checked, member = id / size;
+        reference_model plain = for_reference(model, upsw_load(seeds, member).u64, steps);
+        plain.noise = (float)upsw_load(noises, member).f64;
+        const float *own_flock = (const float *)before.data + member * size * UPSW_BOID_FLOATS;
         short_text fault =
             compare_boid(model, id, ((boid *)after.data)[id], ((uint32_t *)counts.data)[id],
-                         reference_step_boid(&plain, before.data, count, id));
+                         reference_step_boid(&plain, own_flock, size, id % size));
         if (fault.text[0]) {
 #pragma omp critical
             found = found.text[0] ? found : fault;
@@ -94,6 +89,8 @@ short_text check_timed_step(simulation *sim, size_t most_boids, double *microsec
     free(before.data);
     free(after.data);
     free(counts.data);
+    free(seeds.data);
+    free(noises.data);
     return found;
 }
 
@@ -114,4 +111,34 @@ short_text check_mean_speed(const known_flock *known, double mean_speed)
         return (short_text){""};
     return text_of("the mean speed is %.4f, not within %g of %g", mean_speed, tolerance,
                    known->mean_speed);
+}
+
+double measure_vicsek(upsw_context *ctx, size_t count, size_t steps, upsw_array noises,
+                      double *polarisations)
+{
+    enum { SETTLING_STEPS = 1000, STRIDE = 20 };
+    upsw_flock_model model = upsw_vicsek_model();
+    model.box = sqrtf((float)count / 4);
+    simulation sim = open_members(ctx, model, count, noises.count);
+    const upsw_array state = host_state(sim.work.count);
+    read_state(&sim, state);
+    for (size_t id = 0; id < sim.work.count; id++)
+        ((boid *)state.data)[id].velocity = (vector3){model.max_speed, 0, 0};
+    must(ctx, set_state(&sim, state));
+    must(ctx, upsw_flock_set_noises(sim.work.flock, noises));
+    const double microseconds =
+        time_steps(&sim, SETTLING_STEPS) / SETTLING_STEPS / (double)noises.count;
+
+    const size_t samples = (steps - SETTLING_STEPS) / STRIDE;
+    memset(polarisations, 0, noises.count * sizeof *polarisations);
+    for (size_t sample = 0; sample < samples; sample++) {
+        must(ctx, advance(&sim, STRIDE));
+        flock_statistics *found = measure_members(&sim);
+        for (size_t member = 0; member < noises.count; member++)
+            polarisations[member] += found[member].polarisation / (double)samples;
+        free(found);
+    }
+    free(state.data);
+    close_simulation(&sim);
+    return microseconds;
 }

@@ -25,3 +25,9 @@ extern const known_flock known_flocks[KNOWN_FLOCKS];
 
 simulation open_known_flock(upsw_context *ctx, const known_flock *known);
 short_text check_mean_speed(const known_flock *known, double mean_speed);
+
+/* Writes the mean polarisation of Vicsek's model over steps 1,000 to `steps`, with each of
+ * `noises`, at 4 particles to a unit square. They start in step, which a large flock would take
+ * long to find. Gives the microseconds for a step of one flock. */
+double measure_vicsek(upsw_context *ctx, size_t count, size_t steps, upsw_array noises,
+                      double *polarisations);

@@ -10,10 +10,12 @@
 
 static int run_demo(const arguments *args)
 {
-    const size_t count = UPSW_EMULATED ? 200 : 20000, steps_a_line = KNOWN_STEPS / 4;
+    const size_t count = UPSW_EMULATED ? 200 : 5000, steps_a_line = KNOWN_STEPS / 4;
     upsw_context *ctx = open_context(args);
-    simulation sim = open_simulation(ctx, upsw_default_flock_model(), count, 0);
-    printf("%zu boids, from rest\n  step  mean speed  polarisation  mean neighbours\n", count);
+    simulation sim = open_simulation(ctx, upsw_bird_model(), count, 0);
+    printf(
+        "%zu birds, flying every way at first\n  step  mean speed  polarisation  mean neighbours\n",
+        count);
     double microseconds = 0;
     for (size_t done = steps_a_line; done <= KNOWN_STEPS; done += steps_a_line) {
         progress course = start_progress(steps_a_line);
@@ -24,10 +26,10 @@ static int run_demo(const arguments *args)
                found.mean_neighbours);
     }
     short_text fault = check_one_step(&sim, 1000);
-    printf("%.3g ms a step; the next is %s%s\nTo watch them: %s view --boids %zu\n",
+    printf("%.3g ms a step; the next is %s%s\nTo watch them: %s view --model birds\n",
            microseconds / 1e3 / KNOWN_STEPS,
            fault.text[0] ? "wrong: " : "the same as an all-pairs loop's", fault.text,
-           program_invocation_name, count);
+           program_invocation_name);
     close_simulation(&sim);
     upsw_destroy(ctx);
     return fault.text[0] ? EXIT_FAILED : EXIT_DONE;
@@ -39,8 +41,9 @@ int main(int argc, char **argv)
 {
     static const ladder flock_ladder = {.steps = flock_steps};
     static const ladder *const ladders[] = {&flock_ladder, NULL};
-    static const test_case *const cases[] = {rule_cases,    method_cases,  promise_cases,
-                                             refusal_cases, picture_cases, NULL};
+    static const test_case *const cases[] = {rule_cases,      method_cases,  option_cases,
+                                             neighbour_cases, promise_cases, refusal_cases,
+                                             picture_cases,   NULL};
     static const command *const commands[] = {&test_command, &bench_command, &demo_command,
                                               &view_command, &run_command,   &render_command,
                                               NULL};

@@ -33,10 +33,10 @@ static void paint_line(picture image, const lens *eye, scene_line line)
     }
 }
 
-static void paint_lines(picture image, const lens *eye, bool in_front)
+static void paint_lines(picture image, const lens *eye, bool flat, bool in_front)
 {
     for (int which = 0; which < SCENE_LINES; which++) {
-        scene_line line = line_of_scene(which);
+        scene_line line = line_of_scene(which, flat);
         bool is_near = dot(plus(line.ends[0], line.ends[1]), eye->forward) < 0;
         if (in_front == (is_near && which >= FLOOR_LINES))
             paint_line(image, eye, line);
@@ -94,14 +94,14 @@ picture paint_flock(upsw_context *cpu, upsw_array state, float box, camera view)
         image.pixels[i] = (uint8_t)lrintf(255 * backdrop[i % 3]);
 
     lens eye = lens_of(view);
-    float size = boid_size(count);
+    float size = boid_size(count, view.flat);
     upsw_array ids = painting_order(cpu, boids, count, &eye);
-    paint_lines(image, &eye, false);
+    paint_lines(image, &eye, view.flat, false);
     for (size_t turn = 0; turn < count; turn++) {
         boid each = boids[((uint32_t *)ids.data)[turn]];
         paint_boid(image, &eye, project(&eye, scaled(each.position, 1 / box)), each.velocity, size);
     }
-    paint_lines(image, &eye, true);
+    paint_lines(image, &eye, view.flat, true);
     free(ids.data);
     return image;
 }

@@ -24,14 +24,21 @@ static int render(const arguments *args)
 {
     const char *folder = option_text(args, "output") ? option_text(args, "output") : "frames";
     size_t steps = option_number(args, "steps", 200, 0, MOST_STEPS);
-    size_t every = option_number(args, "every", 10, 1, MOST_STEPS), frames = steps / every + 1;
+    size_t every =
+        option_number(args, "every", option_text(args, "replay") ? 1 : 10, 1, MOST_STEPS);
     double turn = option_real(args, "turn", 0, -360, 360) * M_PI / 180;
-    const camera first_view = option_camera(args);
+    camera first_view = option_camera(args);
     io_error error;
     if (!can_write_png(&error))
         quit(EXIT_FAILED, "%s", error.cause);
 
     simulation sim = start_simulation(args, DEFAULT_BOIDS);
+    face_flock(&first_view, &sim.work.model);
+    if (sim.recording.count) {
+        const size_t last = sim.recording.count / UPSW_BOID_FLOATS / sim.work.count - 1;
+        steps = option_text(args, "steps") && steps < last ? steps : last;
+    }
+    const size_t frames = steps / every + 1;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         quit(EXIT_FAILED, "%s: cannot make the folder: %s", folder, strerror(errno));
     upsw_context *cpu;
@@ -57,9 +64,9 @@ const command render_command = {
     NULL,
     "Draws a flock into PNG files, with no display.",
     render,
-    {{"steps", "S", "how many to take (200)"},
+    {{"steps", "S", "how many to take (200, or all of a replay)"},
      {"output", "FOLDER", "where frame-00000.png and the rest go (frames)", 'o'},
-     {"every", "K", "the steps between frames (10)"},
+     {"every", "K", "the steps between frames (10, or 1 in a replay)"},
      {"turn", "DEGREES", "how far the camera circles from one frame to the next (0)"},
      PICTURE_OPTIONS,
      FLOCK_OPTIONS}};

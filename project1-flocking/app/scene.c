@@ -21,6 +21,15 @@ camera option_camera(const arguments *args)
     return view;
 }
 
+void face_flock(camera *view, const upsw_flock_model *model)
+{
+    view->flat = model->dimensions == 2;
+    if (view->flat) {
+        view->yaw = view->pitch = 0;
+        view->zoom *= 1.5f;
+    }
+}
+
 lens lens_of(camera view)
 {
     const float fits_box = 1.45f; /* the focal length, as a share of the picture's shorter side */
@@ -42,6 +51,13 @@ vector3 project(const lens *eye, vector3 point)
                      eye->centre_y + scale * dot(point, eye->down), depth};
 }
 
+vector3 under_pixel(const lens *eye, float x, float y)
+{
+    const vector3 across =
+        plus(scaled(eye->right, x - eye->centre_x), scaled(eye->down, y - eye->centre_y));
+    return scaled(across, CAMERA_DISTANCE / eye->focal_length);
+}
+
 static float share(float value)
 {
     return fminf(fmaxf(value, 0), 1);
@@ -61,12 +77,13 @@ vector3 faded(vector3 colour, float depth)
     return plus(colour, scaled(minus(background, colour), haze));
 }
 
-float boid_size(size_t count)
+float boid_size(size_t count, bool flat)
 {
-    return 0.17f / cbrtf(fmaxf((float)count, 1000));
+    const float crowd = fmaxf((float)count, 1000);
+    return flat ? 0.35f / sqrtf(crowd) : 0.17f / cbrtf(crowd);
 }
 
-scene_line line_of_scene(int which)
+static scene_line line_of_cube(int which)
 {
     const vector3 floor_colour = {0.16f, 0.2f, 0.3f}, edge_colour = {0.5f, 0.58f, 0.75f};
     if (which < FLOOR_LINES) {
@@ -79,4 +96,12 @@ scene_line line_of_scene(int which)
     vector3 ends[] = {{0.5f, a, b}, {a, 0.5f, b}, {a, b, 0.5f}};
     vector3 lengths[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     return (scene_line){{minus(ends[edge / 4], lengths[edge / 4]), ends[edge / 4]}, edge_colour};
+}
+
+scene_line line_of_scene(int which, bool flat)
+{
+    scene_line line = line_of_cube(which);
+    if (flat)
+        line.ends[0].z = line.ends[1].z = 0;
+    return line;
 }

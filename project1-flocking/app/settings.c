@@ -3,65 +3,15 @@
 
 #include "common/bench/ladder.h"
 #include "common/io/array_file.h"
-#include "common/io/number.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-static const struct {
-    const char *option;
-    size_t offset;
-} model_numbers[] = {
-    {"box", offsetof(upsw_flock_model, box)},
-    {"cohesion-radius", offsetof(upsw_flock_model, cohesion.radius)},
-    {"cohesion-weight", offsetof(upsw_flock_model, cohesion.weight)},
-    {"separation-radius", offsetof(upsw_flock_model, separation.radius)},
-    {"separation-weight", offsetof(upsw_flock_model, separation.weight)},
-    {"alignment-radius", offsetof(upsw_flock_model, alignment.radius)},
-    {"alignment-weight", offsetof(upsw_flock_model, alignment.weight)},
-    {"max-speed", offsetof(upsw_flock_model, max_speed)},
-    {"time-step", offsetof(upsw_flock_model, time_step)},
-};
-
-enum { MODEL_NUMBERS = sizeof model_numbers / sizeof *model_numbers };
-
-static float *number_in(upsw_flock_model *model, int which)
-{
-    return (float *)((char *)model + model_numbers[which].offset);
-}
 
 static const char *option_or(const arguments *args, const char *name, const char *absent)
 {
     const char *text = option_text(args, name);
     return text ? text : absent;
-}
-
-double option_real(const arguments *args, const char *name, double absent, double low, double high)
-{
-    const char *text = option_text(args, name);
-    if (!text)
-        return absent;
-    char *end;
-    double value = strtod(text, &end);
-    if (end == text || *end || isnan(value))
-        quit_with_usage("--%s must be a number, not '%s'", name, text);
-    if (value < low || value > high)
-        quit_with_usage("--%s must be from %g to %g, not %s", name, low, high, text);
-    return value;
-}
-
-/* The library judges the numbers' ranges. */
-static upsw_flock_model option_model(const arguments *args)
-{
-    upsw_flock_model model = upsw_default_flock_model();
-    model.boundary = (upsw_boundary)option_choice(args, "boundary");
-    for (int which = 0; which < MODEL_NUMBERS; which++) {
-        float *number = number_in(&model, which);
-        *number = (float)option_real(args, model_numbers[which].option, *number, -FLT_MAX, FLT_MAX);
-    }
-    return model;
 }
 
 /* --method and --cells as one name: "coherent_8". */
@@ -84,60 +34,171 @@ const step *method_named(const upsw_context *ctx, const char *name)
     return NULL;
 }
 
-static upsw_array read_saved_state(const char *path)
+/* A .npy array of f32, with so many dimensions, whose last has a boid's six numbers. */
+static file_array read_boids(const char *path, int dimensions, const char *what, const char *shape)
 {
     file_array file;
     io_error error;
     if (!read_array(path, &(read_options){0}, &file, &error))
         quit(error.out_of_memory ? EXIT_FAILED : EXIT_BAD_INPUT, "%s: %s", path, error.cause);
-    if (file.shape.dimensions != 2 || file.shape.lengths[1] != UPSW_BOID_FLOATS)
-        quit(EXIT_BAD_INPUT, "%s: a state is a .npy array of N x 6: x, y, z, vx, vy, vz", path);
+    if (file.shape.dimensions != dimensions ||
+        file.shape.lengths[dimensions - 1] != UPSW_BOID_FLOATS)
+        quit(EXIT_BAD_INPUT, "%s: %s is a .npy array of %s: x, y, z, vx, vy, vz", path, what,
+             shape);
     if (file.items.type != UPSW_F32)
-        quit(EXIT_BAD_INPUT, "%s: holds %s, but a state is f32; in NumPy, use astype('float32')",
-             path, upsw_type_name(file.items.type));
-    return file.items;
+        quit(EXIT_BAD_INPUT, "%s: holds %s, but %s is f32; in NumPy, use astype('float32')", path,
+             upsw_type_name(file.items.type), what);
+    return file;
 }
 
-/* Only a later state, which is run's --output, may replace the one that a flock starts from. */
-static void protect_saved_state(const arguments *args, const char *from)
+/* Only a later file of its own kind, the `successor`, may replace the one that a flock starts from.
+ */
+static void protect_start(const arguments *args, const char *option, const char *successor)
 {
-    static const char *const options[] = {"output", "trajectory", "csv", "measure"};
+    static const char *const outputs[] = {"output",  "trajectory", "csv",
+                                          "measure", "checkpoint", NULL};
+    const char *from = option_text(args, option);
     struct stat saved, other;
-    if (stat(strcmp(from, "-") == 0 ? "/dev/stdin" : from, &saved) != 0 || !S_ISREG(saved.st_mode))
+    if (!from || stat(strcmp(from, "-") == 0 ? "/dev/stdin" : from, &saved) != 0 ||
+        !S_ISREG(saved.st_mode))
         return;
-    for (size_t i = strcmp(args->command->name, "run") == 0; i < sizeof options / sizeof *options;
-         i++) {
-        const char *path = option_text(args, options[i]);
-        if (path && stat(path, &other) == 0 && other.st_dev == saved.st_dev &&
-            other.st_ino == saved.st_ino)
-            quit_with_usage("--%s would replace the state of --from", options[i]);
+    for (const char *const *output = outputs; *output; output++) {
+        const char *path = option_text(args, *output);
+        if (path && (strcmp(*output, successor) != 0 || strcmp(args->command->name, "run") != 0) &&
+            stat(path, &other) == 0 && other.st_dev == saved.st_dev && other.st_ino == saved.st_ino)
+            quit_with_usage("--%s would replace the state of --%s", *output, option);
     }
+}
+
+/* A seed with a saved state is of use only for the noise. */
+static void check_start(const arguments *args, const upsw_flock_model *model)
+{
+    const bool from = option_text(args, "from"), resumes = option_text(args, "resume");
+    const bool replays = option_text(args, "replay"), has_seed = option_text(args, "seed");
+    if (from + resumes + replays > 1)
+        quit_with_usage("give only one of --from, --resume and --replay");
+    if (from + resumes + replays > 0 &&
+        (option_text(args, "boids") || (has_seed && (!from || is_plain(model)))))
+        quit_with_usage("--%s gives the boids: leave out --boids and --seed", from      ? "from"
+                                                                              : resumes ? "resume"
+                                                                                        : "replay");
+    if (resumes && (option_text(args, "model") || option_text(args, "flocks")))
+        quit_with_usage("--resume gives the model and the flocks: leave out --model and --flocks");
+    protect_start(args, "from", "output");
+    protect_start(args, "resume", "checkpoint");
+    protect_start(args, "replay", "");
+}
+
+static simulation start_new(const arguments *args, upsw_flock_model model, size_t usual_count)
+{
+    const size_t members = option_number(args, "flocks", 1, 1, 1 << 20);
+    const uint64_t seed = option_number(args, "seed", 0, 0, SIZE_MAX);
+    size_t count =
+        option_number(args, "boids", model.kind == UPSW_VICSEK ? DEFAULT_PARTICLES : usual_count, 0,
+                      (size_t)1 << 31);
+    const char *from = option_text(args, "from");
+    const bool is_batch = option_text(args, "flocks");
+    file_array saved = {0};
+    if (from) {
+        saved = read_boids(from, 2 + is_batch, "a state", is_batch ? "FLOCKS x N x 6" : "N x 6");
+        count = saved.shape.lengths[is_batch];
+        if (is_batch && saved.shape.lengths[0] != members)
+            quit(EXIT_BAD_INPUT, "%s: has %zu flocks, not %zu", from, saved.shape.lengths[0],
+                 members);
+    }
+    upsw_context *ctx = open_context(args);
+    const upsw_array seeds = host_array(members, UPSW_U64);
+    for (size_t member = 0; member < members; member++)
+        upsw_store(seeds, member, upsw_uint(seed + member));
+    upsw_flock *flock;
+    must(ctx, upsw_flock_create_many(ctx, &flock, &model, count, seeds));
+    if (from && upsw_flock_set_state(flock, saved.items) != UPSW_OK)
+        quit(EXIT_BAD_INPUT, "%s: %s", from, upsw_last_error(ctx));
+    free(seeds.data);
+    free(saved.items.data);
+    return adopt_flock(ctx, flock);
+}
+
+static simulation resume(const arguments *args, const char *path)
+{
+    file_array file;
+    io_error error;
+    if (!read_array(path, &(read_options){.has_type = true, .type = UPSW_U8, .is_raw = true}, &file,
+                    &error))
+        quit(error.out_of_memory ? EXIT_FAILED : EXIT_BAD_INPUT, "%s: %s", path, error.cause);
+    upsw_context *ctx = open_context(args);
+    upsw_flock *flock;
+    const upsw_status status = upsw_flock_load(ctx, &flock, file.items);
+    if (status != UPSW_OK)
+        quit(status == UPSW_INVALID_ARGUMENT ? EXIT_BAD_INPUT : EXIT_FAILED, "%s: %s", path,
+             upsw_last_error(ctx));
+    free(file.items.data);
+    simulation sim = adopt_flock(ctx, flock);
+    must(ctx, change_model(&sim, option_model(args, sim.work.model)));
+    return sim;
+}
+
+/* A trajectory does not say its model. Unless the options do, the box is the least that holds it.
+ */
+static simulation start_replay(const arguments *args, upsw_flock_model model, const char *path)
+{
+    const file_array file = read_boids(path, 3, "a trajectory", "STATES x N x 6");
+    const size_t count = file.shape.lengths[1];
+    if (file.items.count == 0)
+        quit(EXIT_BAD_INPUT, "%s: holds no boids", path);
+    float furthest = 1 / FLOCK_LARGEST;
+    bool leaves_plane = false;
+    for (const boid *each = file.items.data;
+         each < (const boid *)file.items.data + file.items.count / UPSW_BOID_FLOATS; each++) {
+        const vector3 at = each->position;
+        furthest = fmaxf(furthest, fmaxf(fabsf(at.x), fmaxf(fabsf(at.y), fabsf(at.z))));
+        leaves_plane |= at.z != 0 || each->velocity.z != 0;
+    }
+    model.box = option_text(args, "box") ? model.box : fminf(2 * furthest, FLOCK_LARGEST);
+    model.dimensions = leaves_plane ? 3 : 2;
+    simulation sim = open_simulation(open_context(args), model, count, 0);
+    sim.recording = file.items;
+    for (size_t frame = file.shape.lengths[0]; frame-- > 0;)
+        if (set_state(&sim, upsw_slice(file.items, frame * count * UPSW_BOID_FLOATS,
+                                       count * UPSW_BOID_FLOATS)) != UPSW_OK)
+            quit(EXIT_BAD_INPUT, "%s: in state %zu, %s", path, frame, upsw_last_error(sim.ctx));
+    return sim;
+}
+
+/* One noise is the model's, and takes the place of any that a checkpoint gave its flocks. */
+static void set_noises(const arguments *args, simulation *sim)
+{
+    const upsw_array noises = option_list(args, "noise");
+    const size_t members = upsw_flock_members(sim->work.flock);
+    if (noises.count > 1 && noises.count != members)
+        quit_with_usage("--noise has %zu numbers, but must have one, or one for each of --flocks",
+                        noises.count);
+    if (noises.count > 0)
+        must(sim->ctx, upsw_flock_set_noises(
+                           sim->work.flock, upsw_slice(noises, 0, noises.count > 1 ? members : 0)));
+    free(noises.data);
 }
 
 simulation start_simulation(const arguments *args, size_t usual_count)
 {
-    upsw_flock_model model = option_model(args);
-    short_text method_name = option_method(args);
-    int block_size = option_block_size(args, FLOCK_BLOCK_SIZE);
-    size_t count = option_number(args, "boids", usual_count, 0, (size_t)1 << 31);
-    uint64_t seed = option_number(args, "seed", 0, 0, SIZE_MAX);
-    const char *from = option_text(args, "from");
-    if (from && (option_text(args, "boids") || option_text(args, "seed")))
-        quit_with_usage("--from gives the boids: leave out --boids and --seed");
-    if (from)
-        protect_saved_state(args, from);
-    upsw_array saved = from ? read_saved_state(from) : (upsw_array){0};
-
-    upsw_context *ctx = open_context(args);
-    const step *method = method_named(ctx, method_name.text);
+    const char *checkpoint = option_text(args, "resume"), *recording = option_text(args, "replay");
+    const upsw_flock_model model =
+        checkpoint ? named_model(args) : option_model(args, named_model(args));
+    const short_text method_name = option_method(args);
+    const int block_size = option_block_size(args, FLOCK_BLOCK_SIZE);
+    check_start(args, &model);
+    simulation sim = checkpoint  ? resume(args, checkpoint)
+                     : recording ? start_replay(args, model, recording)
+                                 : start_new(args, model, usual_count);
+    set_noises(args, &sim);
+    const step *method = method_named(sim.ctx, method_name.text);
     if (!method)
         quit(args->backend == UPSW_CPU ? EXIT_BAD_INPUT : EXIT_FAILED,
              "the method %s needs a GPU; the CPU has tuned and naive", method_name.text);
-    simulation sim =
-        open_simulation(ctx, model, from ? saved.count / UPSW_BOID_FLOATS : count, seed);
-    if (from && set_state(&sim, saved) != UPSW_OK)
-        quit(EXIT_BAD_INPUT, "%s: %s", from, upsw_last_error(ctx));
-    free(saved.data);
+    if (method != sim.method && (!suits_ladder(&sim) || option_text(args, "checkpoint")))
+        quit_with_usage("the method %s has only the three rules, for one flock in a cube, and no "
+                        "checkpoint: use tuned",
+                        method_name.text);
     sim.block_size = block_size;
     use_method(&sim, method);
     return sim;
@@ -151,23 +212,28 @@ void end_simulation(simulation *sim)
 
 void write_settings(FILE *file, const arguments *args, const simulation *sim)
 {
-    upsw_flock_model model = sim->work.model;
-    const char *from = option_text(args, "from");
+    const size_t members = upsw_flock_members(sim->work.flock);
+    const upsw_array seeds = host_array(members, UPSW_U64), noises = host_array(members, UPSW_F32);
+    must(sim->ctx, upsw_flock_get_members(sim->work.flock, seeds, noises));
+    const bool in_full = !suits_ladder(sim), resumes = option_text(args, "resume");
+    const char *from = option_text(args, resumes ? "resume" : "from");
     fprintf(file, "# version: %s\n# backend: %s\n", UPSW_VERSION, upsw_describe(sim->ctx));
-    fprintf(file, "# boids: %u\n", sim->work.count);
+    fprintf(file, "# boids: %zu\n", sim->work.count / members);
     if (from)
-        fprintf(file, "# from: %.*s\n", (int)strcspn(from, "\r\n"), from);
-    else
-        fprintf(file, "# seed: %s\n", option_or(args, "seed", "0"));
+        fprintf(file, "# %s: %.*s\n", resumes ? "resume" : "from", (int)strcspn(from, "\r\n"),
+                from);
+    if (!from || in_full)
+        write_list(file, "seed", upsw_slice(seeds, 0, 1));
     fprintf(file, "# method: %s\n", option_or(args, "method", "tuned"));
     if (option_text(args, "cells"))
         fprintf(file, "# cells: %s\n", option_text(args, "cells"));
     if (sim->method->kind == IN_BLOCKS)
         fprintf(file, "# block-size: %d\n", sim->block_size);
-    fprintf(file, "# boundary: %s\n", option_or(args, "boundary", "teleport"));
-    for (int which = 0; which < MODEL_NUMBERS; which++) {
-        char digits[LONGEST_NUMBER];
-        format_item(UPSW_ARRAY(number_in(&model, which), 1), 0, digits);
-        fprintf(file, "# %s: %s\n", model_numbers[which].option, digits);
+    write_model(file, sim->work.model, in_full);
+    if (in_full) {
+        fprintf(file, "# flocks: %zu\n", members);
+        write_list(file, "noise", noises);
     }
+    free(seeds.data);
+    free(noises.data);
 }

@@ -27,11 +27,32 @@ static bool in_library(const simulation *sim)
     return sim->method->run == flock_library;
 }
 
+simulation adopt_flock(upsw_context *ctx, upsw_flock *flock)
+{
+    simulation sim = {ctx,
+                      library_step(ctx),
+                      FLOCK_BLOCK_SIZE,
+                      {upsw_default_flock_model(), upsw_flock_count(flock), flock}};
+    must(ctx, upsw_flock_get_model(flock, &sim.work.model));
+    return sim;
+}
+
 simulation open_simulation(upsw_context *ctx, upsw_flock_model model, size_t count, uint64_t seed)
 {
-    simulation sim = {ctx, library_step(ctx), FLOCK_BLOCK_SIZE, {model, count}};
-    must(ctx, upsw_flock_create(ctx, &sim.work.flock, &model, count, seed));
-    return sim;
+    upsw_flock *flock;
+    must(ctx, upsw_flock_create(ctx, &flock, &model, count, seed));
+    return adopt_flock(ctx, flock);
+}
+
+simulation open_members(upsw_context *ctx, upsw_flock_model model, size_t count, size_t members)
+{
+    const upsw_array seeds = host_array(members, UPSW_U64);
+    for (size_t member = 0; member < members; member++)
+        upsw_store(seeds, member, upsw_uint(member));
+    upsw_flock *flock;
+    must(ctx, upsw_flock_create_many(ctx, &flock, &model, count, seeds));
+    free(seeds.data);
+    return adopt_flock(ctx, flock);
 }
 
 void close_simulation(simulation *sim)
@@ -42,13 +63,14 @@ void close_simulation(simulation *sim)
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         upsw_free(sim->ctx, arrays[i]);
     upsw_flock_destroy(work->flock);
+    free(sim->recording.data);
 }
 
 static upsw_status allocate_for_ladder(simulation *sim)
 {
     workspace *work = &sim->work;
     size_t floats = (size_t)work->count * UPSW_BOID_FLOATS;
-    flock_grid finest = upsw_flock_grid(&work->model, work->count, 1, 1);
+    flock_grid finest = ladder_grid(&work->model, work->count, 1);
     UPSW_TRY(upsw_alloc(sim->ctx, &sim->state, floats, UPSW_F32));
     UPSW_TRY(upsw_alloc(sim->ctx, &sim->next, floats, UPSW_F32));
     UPSW_TRY(upsw_alloc(sim->ctx, &work->sorted, floats, UPSW_F32));
@@ -77,8 +99,38 @@ void use_method(simulation *sim, const step *method)
     must(sim->ctx, update_ladder(sim));
 }
 
+bool suits_ladder(const simulation *sim)
+{
+    return is_plain(&sim->work.model) && upsw_flock_members(sim->work.flock) == 1 &&
+           !sim->recording.count;
+}
+
+upsw_status change_model(simulation *sim, upsw_flock_model model)
+{
+    if (!is_plain(&model))
+        use_method(sim, library_step(sim->ctx));
+    UPSW_TRY(upsw_flock_set_model(sim->work.flock, &model));
+    return upsw_flock_get_model(sim->work.flock, &sim->work.model);
+}
+
+uint64_t steps_of(simulation *sim)
+{
+    uint64_t steps = 0;
+    must(sim->ctx, upsw_flock_get_steps(sim->work.flock, &steps));
+    return steps;
+}
+
+static upsw_status replay(simulation *sim, size_t steps)
+{
+    const size_t floats = (size_t)sim->work.count * UPSW_BOID_FLOATS;
+    sim->frame = (sim->frame + steps) % (sim->recording.count / floats);
+    return set_state(sim, upsw_slice(sim->recording, sim->frame * floats, floats));
+}
+
 upsw_status advance(simulation *sim, size_t steps)
 {
+    if (sim->recording.count)
+        return replay(sim, steps);
     for (size_t done = 0; done < steps; done++) {
         problem p = {sim->ctx, sim->state, sim->next, .block_size = sim->block_size,
                      .details = &sim->work};
@@ -128,27 +180,26 @@ void read_neighbours(simulation *sim, upsw_array counts)
     must(sim->ctx, upsw_flock_neighbours(sim->work.flock, counts));
 }
 
-/* One thread adds, so that the figures do not depend on the thread count. */
+flock_statistics *measure_members(simulation *sim)
+{
+    _Static_assert(sizeof(flock_statistics) == UPSW_MEASURES * sizeof(double), "one is the other");
+    const upsw_array all =
+        host_array(upsw_flock_members(sim->work.flock) * UPSW_MEASURES, UPSW_F64);
+    update_library(sim);
+    must(sim->ctx, upsw_flock_measure(sim->work.flock, all));
+    return all.data;
+}
+
 flock_statistics measure_flock(simulation *sim)
 {
-    size_t count = sim->work.count;
-    upsw_array state = host_state(count), counts = host_array(count, UPSW_U32);
-    read_state(sim, state);
-    read_neighbours(sim, counts);
-
-    double speeds = 0, neighbours = 0, x = 0, y = 0, z = 0;
-    for (size_t id = 0; id < count; id++) {
-        vector3 velocity = ((const boid *)state.data)[id].velocity;
-        double speed = sqrtf(dot(velocity, velocity)), to_unit = speed > 0 ? 1 / speed : 0;
-        speeds += speed;
-        x += velocity.x * to_unit;
-        y += velocity.y * to_unit;
-        z += velocity.z * to_unit;
-        neighbours += ((const uint32_t *)counts.data)[id];
+    const size_t members = upsw_flock_members(sim->work.flock);
+    flock_statistics *all = measure_members(sim), mean = {0};
+    for (const flock_statistics *each = all; each < all + members; each++) {
+        mean.mean_speed += each->mean_speed / (double)members;
+        mean.polarisation += each->polarisation / (double)members;
+        mean.angular_momentum += each->angular_momentum / (double)members;
+        mean.mean_neighbours += each->mean_neighbours / (double)members;
     }
-    free(state.data);
-    free(counts.data);
-    double boids = count ? (double)count : 1;
-    return (flock_statistics){speeds / boids, sqrt(x * x + y * y + z * z) / boids,
-                              neighbours / boids};
+    free(all);
+    return mean;
 }

@@ -5,6 +5,7 @@
 #include "checking.h"
 #include "common/bench/timer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Checking a boid reads the whole flock. */
@@ -256,9 +257,72 @@ static void study_cells(bench *b)
     }
 }
 
+static void time_early_steps(bench *b, const char *name, simulation sim, size_t steps)
+{
+    course each = open_course(sim, 0);
+    result_row row = row_for(&each.sim, time_a_step(&each, 0, UPSW_EMULATED ? 1 : steps));
+    row.name = text_of("%s", name);
+    if (passes(b, &each.sim, check_one_step(&each.sim, CHECKED_BOIDS)))
+        bench_record(b, row);
+    close_course(&each);
+}
+
+static void study_options(bench *b)
+{
+    const size_t counts[] = {scaled_count(1000000), scaled_count(10000000)};
+    if (!b->gpu)
+        return;
+    upsw_flock_model model = upsw_default_flock_model();
+    time_early_steps(b, "100 flocks", open_members(b->gpu, model, scaled_count(100000) / 100, 100),
+                     KNOWN_STEPS);
+    model.noise = 0.1f;
+    model.field_of_view = 270;
+    for (int i = 0; i < 2 && has_room(b, counts[i]); i++, model.box = 430)
+        time_early_steps(b, "noise and a field of view",
+                         open_simulation(b->gpu, model, counts[i], 0), KNOWN_STEPS);
+}
+
+/* Each boid has about 6 neighbours, in a cube of the `side` or along a line. */
+static void time_shape(bench *b, const char *name, bool in_line, float widening)
+{
+    const size_t count = scaled_count(300000), steps = 10;
+    const float side = in_line ? (float)count * 10 / 6 : cbrtf((float)count * 523.6f / 6);
+    upsw_flock_model model = upsw_default_flock_model();
+    model.box = side * widening;
+    simulation sim = open_simulation(b->gpu, model, count, 0);
+    const upsw_array state = host_state(count);
+    read_state(&sim, state);
+    for (boid *each = state.data; each < (boid *)state.data + count; each++)
+        each->position =
+            in_line ? (vector3){0, 0, each->position.z} : scaled(each->position, 1 / widening);
+    must(sim.ctx, set_state(&sim, state));
+    free(state.data);
+    time_early_steps(b, name, sim, steps);
+}
+
+static void study_cliffs(bench *b)
+{
+    if (b->gpu) {
+        time_shape(b, "filling the box", false, 1);
+        time_shape(b, "in a box 100 times as wide", false, 100);
+        time_shape(b, "in a line along z", true, 1);
+    }
+    upsw_flock_model model = upsw_default_flock_model();
+    model.box = 30;
+    for (; model.boundary <= UPSW_PERIODIC; model.boundary++)
+        time_early_steps(b,
+                         model.boundary == UPSW_PERIODIC ? "one CPU thread, periodic"
+                                                         : "one CPU thread, teleporting",
+                         open_simulation(b->one_thread, model, scaled_count(20000), 0), 1);
+}
+
 const study studies[] = {
     {"headline", "the library's first 200 steps, and the mean speed after them", study_headline},
     {"cpu", "the same for 20,000 boids on two CPU threads", study_two_threads},
+    {"options", "noise and a field of view, and many flocks at once", study_options},
+    {"cliffs", "flocks of awkward shapes, each beside its plain case", study_cliffs},
+    {"lists", "neighbour lists of 2^20 points", study_lists},
+    {"vicsek", "polarisation against noise, in flocks of up to a million", study_vicsek},
     {"memory", "the bytes that the library allocates", study_memory},
     {"sizes", "every method, as the box fills", study_flock_sizes},
     {"block-sizes", "flock size, block size and method", study_blocks},

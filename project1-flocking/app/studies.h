@@ -5,3 +5,6 @@
 
 /* Ends with a study without a name. */
 extern const study studies[];
+
+void study_lists(bench *b);
+void study_vicsek(bench *b);

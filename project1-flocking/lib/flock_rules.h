@@ -1,22 +1,12 @@
-/* The model's arithmetic for one boid, in C that both backends and the ladder compile. */
+/* The three rules' arithmetic for one boid, in C that both backends and the ladder compile. */
 #pragma once
 
-#include <math.h>
-#include <stdbool.h>
-#include <upsweep/flock.h>
+#include "vectors.h"
 
-#ifdef __CUDACC__
-#define FLOCK_INLINE static __host__ __device__ __forceinline__
-#else
-#define FLOCK_INLINE static inline __attribute__((always_inline))
-#endif
+#include <upsweep/flock.h>
 
 /* With lengths and speeds up to this, no sum over a flock overflows a float. */
 #define FLOCK_LARGEST 1e9f
-
-typedef struct {
-    float x, y, z;
-} vector3;
 
 /* One row of a state. */
 typedef struct {
@@ -30,42 +20,18 @@ typedef struct {
     float cohesion_count, alignment_count;
 } sightings;
 
-FLOCK_INLINE vector3 scaled(vector3 a, float factor)
-{
-    vector3 result = {a.x * factor, a.y * factor, a.z * factor};
-    return result;
-}
-
-FLOCK_INLINE vector3 plus(vector3 a, vector3 b)
-{
-    vector3 result = {a.x + b.x, a.y + b.y, a.z + b.z};
-    return result;
-}
-
-FLOCK_INLINE vector3 minus(vector3 a, vector3 b)
-{
-    vector3 result = {a.x - b.x, a.y - b.y, a.z - b.z};
-    return result;
-}
-
-FLOCK_INLINE float dot(vector3 a, vector3 b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-/* False for NaN. */
-FLOCK_INLINE bool within(vector3 a, float limit)
-{
-    return fabsf(a.x) <= limit && fabsf(a.y) <= limit && fabsf(a.z) <= limit;
-}
-
 FLOCK_INLINE bool is_allowed(const upsw_flock_model *model, boid which)
 {
-    return within(which.position, model->box / 2) && within(which.velocity, FLOCK_LARGEST);
+    const bool leaves_plane =
+        model->dimensions == 2 && (which.position.z != 0 || which.velocity.z != 0);
+    return within(which.position, model->box / 2) && within(which.velocity, FLOCK_LARGEST) &&
+           !leaves_plane;
 }
 
 FLOCK_INLINE float largest_radius(const upsw_flock_model *model)
 {
+    if (model->kind == UPSW_VICSEK)
+        return model->alignment.radius;
     return fmaxf(fmaxf(model->cohesion.radius, model->alignment.radius), model->separation.radius);
 }
 
@@ -92,19 +58,25 @@ FLOCK_INLINE bool in_sight(vector3 offset, float radius)
 }
 
 /* Adds a boid at `offset` to the sums of the rules that see it. */
-FLOCK_INLINE void see(sightings *seen, const upsw_flock_model *model, vector3 offset,
-                      vector3 velocity)
+FLOCK_INLINE void see_if(bool visible, sightings *seen, const upsw_flock_model *model,
+                         vector3 offset, vector3 velocity)
 {
-    if (in_sight(offset, model->cohesion.radius)) {
+    if (visible & in_sight(offset, model->cohesion.radius)) {
         seen->cohesion = plus(seen->cohesion, offset);
         seen->cohesion_count++;
     }
-    if (in_sight(offset, model->separation.radius))
+    if (visible & in_sight(offset, model->separation.radius))
         seen->separation = plus(seen->separation, offset);
-    if (in_sight(offset, model->alignment.radius)) {
+    if (visible & in_sight(offset, model->alignment.radius)) {
         seen->alignment = plus(seen->alignment, velocity);
         seen->alignment_count++;
     }
+}
+
+FLOCK_INLINE void see(sightings *seen, const upsw_flock_model *model, vector3 offset,
+                      vector3 velocity)
+{
+    see_if(true, seen, model, offset, velocity);
 }
 
 /* A count without the boid itself. A rule of radius 0 has not even seen that. */
@@ -129,23 +101,42 @@ FLOCK_INLINE float kept_in_box(const upsw_flock_model *model, float place)
     return fminf(fmaxf(wrapped, -wall), wall); /* rounding may have left it just outside */
 }
 
-/* The boid one step later. */
-FLOCK_INLINE boid advanced(const upsw_flock_model *model, boid self, const sightings *seen)
+/* The velocity plus the three terms. */
+FLOCK_INLINE vector3 steered(const upsw_flock_model *model, vector3 velocity, const sightings *seen)
 {
     vector3 cohesion =
         weighted_mean(seen->cohesion, others(seen->cohesion_count), model->cohesion.weight);
     vector3 separation = scaled(seen->separation, -model->separation.weight);
-    vector3 alignment = weighted_mean(minus(seen->alignment, self.velocity),
+    vector3 alignment = weighted_mean(minus(seen->alignment, velocity),
                                       others(seen->alignment_count), model->alignment.weight);
-    vector3 velocity = plus(self.velocity, plus(plus(cohesion, separation), alignment));
+    return plus(velocity, plus(plus(cohesion, separation), alignment));
+}
 
+FLOCK_INLINE vector3 within_speed_limit(const upsw_flock_model *model, vector3 velocity)
+{
     float speed = sqrtf(dot(velocity, velocity));
-    if (speed > model->max_speed)
-        velocity = scaled(velocity, model->max_speed / speed);
+    return speed > model->max_speed ? scaled(velocity, model->max_speed / speed) : velocity;
+}
 
-    vector3 moved = plus(self.position, scaled(velocity, model->time_step));
-    boid next = {
-        {kept_in_box(model, moved.x), kept_in_box(model, moved.y), kept_in_box(model, moved.z)},
-        velocity};
+FLOCK_INLINE vector3 moved(const upsw_flock_model *model, vector3 position, vector3 velocity)
+{
+    vector3 to = plus(position, scaled(velocity, model->time_step));
+    vector3 kept = {kept_in_box(model, to.x), kept_in_box(model, to.y), kept_in_box(model, to.z)};
+    return kept;
+}
+
+/* Whether the model has nothing but the three rules, in a cube. */
+FLOCK_INLINE bool is_plain(const upsw_flock_model *model)
+{
+    return model->kind == UPSW_BOIDS && model->dimensions == 3 &&
+           model->steering == UPSW_ADD_VELOCITY && model->field_of_view == 360 &&
+           model->min_speed == 0 && model->noise == 0 && model->predator.radius == 0;
+}
+
+/* The boid one step later, in a plain model. */
+FLOCK_INLINE boid advanced(const upsw_flock_model *model, boid self, const sightings *seen)
+{
+    vector3 velocity = within_speed_limit(model, steered(model, self.velocity, seen));
+    boid next = {moved(model, self.position, velocity), velocity};
     return next;
 }

@@ -23,7 +23,7 @@ upsw_status sort_ids_by_cell(const problem *p, int radii, steering *job)
 {
     const workspace *work = (const workspace *)p->details;
     uint32_t *ids = (uint32_t *)work->ids.data, *starts = (uint32_t *)work->starts.data;
-    job->grid = upsw_flock_grid(&work->model, work->count, radii, 1);
+    job->grid = ladder_grid(&work->model, work->count, radii);
     job->ids = ids;
     job->starts = starts;
 

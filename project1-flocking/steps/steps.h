@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/lib/problem.h"
-#include "lib/flock_grid.h"
+#include "grid.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -4,8 +4,8 @@
 #include "app/checking.h"
 #include "common/test/test.h"
 
-extern const test_case rule_cases[], method_cases[], promise_cases[], refusal_cases[],
-    picture_cases[];
+extern const test_case rule_cases[], method_cases[], option_cases[], neighbour_cases[],
+    promise_cases[], refusal_cases[], picture_cases[];
 
 /* The default model with another box. */
 upsw_flock_model model_in_box(float box, upsw_boundary boundary);

@@ -64,7 +64,8 @@ static void measure_flock_of(survey *v, simulation *sim)
         measure_method(v, &s, start);
     for (const char *const *name = methods; *name && !option_text(v->args, "method"); name++) {
         const step *method = method_named(sim->ctx, *name);
-        if (method && !is_too_slow(method, sim->work.count)) {
+        if (method && !is_too_slow(method, sim->work.count) &&
+            (method == library_step(sim->ctx) || suits_ladder(sim))) {
             use_method(sim, method);
             measure_method(v, &s, start);
         }
@@ -88,8 +89,10 @@ static void write_heading(survey *v, upsw_context *ctx, bool vsync)
 int measure_viewer(const arguments *args)
 {
     static survey v;
-    const size_t counts[] = {DEFAULT_BOIDS, 20000, 100000};
-    size_t flocks = option_text(args, "boids") || option_text(args, "from") ? 1 : 3;
+    const size_t counts[] = {DEFAULT_BOIDS, 20000, 100000, 1000000};
+    const bool has_boids = option_text(args, "boids") || option_text(args, "from") ||
+                           option_text(args, "resume") || option_text(args, "replay");
+    size_t flocks = has_boids ? 1 : sizeof counts / sizeof *counts;
     bool vsync = option_text(args, "vsync") && option_choice(args, "vsync") == 0;
     const char *path = option_text(args, "measure");
     camera view = option_camera(args);
@@ -105,6 +108,8 @@ int measure_viewer(const arguments *args)
         if (i == 0) {
             v.window = open_window(view, vsync);
             write_heading(&v, sim.ctx, vsync);
+            flocks -=
+                flocks > 1 && upsw_backend_of(sim.ctx) == UPSW_CPU; /* a million would crawl */
         }
         measure_flock_of(&v, &sim);
         end_simulation(&sim);

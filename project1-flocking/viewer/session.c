@@ -40,7 +40,11 @@ static short_text figures(const session *s, const char *separator)
 void draw_frame(session *s)
 {
     draw_flock(s->window, &s->boids, s->sim->work.model.box);
-    draw_text(s->window, figures(s, "\n"), AT_TOP);
+    const upsw_flock_model *model = &s->sim->work.model;
+    draw_text(s->window,
+              text_of("%s\ncohesion %.3g\nseparation %.3g\nalignment %.3g", figures(s, "\n").text,
+                      model->cohesion.weight, model->separation.weight, model->alignment.weight),
+              AT_TOP);
     draw_text(s->window, text_of("%s", controls_help), AT_BOTTOM);
 }
 

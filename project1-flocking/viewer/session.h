@@ -19,6 +19,7 @@ typedef struct {
     tally recent;
     double step_microseconds, frames_per_second; /* 0 until they are known */
     double cursor_x, cursor_y;
+    float predator_radius; /* for when the mouse is the predator */
 } session;
 
 session start_session(window *w, simulation *sim);

@@ -33,6 +33,7 @@ int run_viewer(const arguments *args)
     bool vsync = option_choice(args, "vsync") == 0;
     camera view = option_camera(args);
     simulation sim = start_simulation(args, DEFAULT_BOIDS);
+    face_flock(&view, &sim.work.model);
     window w = open_window(view, vsync);
     session s = start_session(&w, &sim);
     s.paused = option_text(args, "paused");

@@ -129,7 +129,7 @@ static void draw_box(const window *w, const lens *eye)
 {
     flat_vertex_data ends[SCENE_LINES][2];
     for (int which = 0; which < SCENE_LINES; which++) {
-        scene_line line = line_of_scene(which);
+        scene_line line = line_of_scene(which, w->view.flat);
         for (int end = 0; end < 2; end++)
             ends[which][end] = (flat_vertex_data){project(eye, line.ends[end]), line.colour};
     }
@@ -156,7 +156,7 @@ void draw_flock(window *w, const boid_buffer *boids, float box)
     glUniformMatrix3fv(glGetUniformLocation(program, "axes"), 1, GL_FALSE, (const float *)axes);
     set_number(program, "focal_length", eye.focal_length);
     set_number(program, "box", box);
-    set_number(program, "size", boid_size(boids->count));
+    set_number(program, "size", boid_size(boids->count, w->view.flat));
     glDrawArrays(GL_POINTS, 0, (GLsizei)boids->count);
     draw_box(w, &eye);
 }

@@ -9,6 +9,11 @@ static size_t round_up(size_t bytes, size_t unit)
     return bytes + -bytes % unit;
 }
 
+upsw_arena upsw_plan_arena(size_t *bytes)
+{
+    return (upsw_arena){nowhere, 0, bytes};
+}
+
 void *upsw_take(upsw_arena *arena, size_t count, size_t size)
 {
     const size_t line_bytes = 128, first = arena->used;
@@ -69,8 +74,8 @@ static upsw_status borrow_memory(upsw_context *ctx, upsw_call *call)
 bool upsw_next_pass(upsw_context *ctx, upsw_call *call)
 {
     if (call->pass == UPSW_NOT_BEGUN) {
-        *call =
-            (upsw_call){{nowhere, 0, &call->arena_bytes}, .pass = UPSW_PLANNING, .chain = nowhere};
+        *call = (upsw_call){upsw_plan_arena(&call->arena_bytes), .pass = UPSW_PLANNING,
+                            .chain = nowhere};
         ctx->call = call;
         return true;
     }

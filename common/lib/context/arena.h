@@ -32,6 +32,9 @@ typedef struct upsw_call {
 /* Whether the body must run now. After the last pass, `status` is the call's. */
 bool upsw_next_pass(upsw_context *ctx, upsw_call *call);
 
+/* An arena without memory, which adds up in `*bytes` what is taken from it. */
+upsw_arena upsw_plan_arena(size_t *bytes);
+
 /* Room for `count` items, on a cache line of the GPU. It is NULL only if it has no bytes. */
 void *upsw_take(upsw_arena *arena, size_t count, size_t size);
 

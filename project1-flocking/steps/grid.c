@@ -1,5 +1,5 @@
 /* Chooses the grid for a model and a count of boids. */
-#include "flock_grid.h"
+#include "grid.h"
 
 /* Every step scans all the cells, so there should be few for each boid. The spare ones cost a small
  * flock next to nothing, and the most keeps a cell's number within an int. */
@@ -8,7 +8,7 @@ enum { CELLS_PER_BOID = 4, SPARE_CELLS = 1 << 17, MOST_CELLS = 1 << 30 };
 /* Several times what rounding can move a coordinate or a distance, as a share of its range. */
 static const double rounding_margin = 0x1p-19;
 
-flock_grid upsw_flock_grid(const upsw_flock_model *model, size_t count, int radii, int most_slices)
+flock_grid ladder_grid(const upsw_flock_model *model, size_t count, int radii)
 {
     double box = model->box;
     double radius = fmin(largest_radius(model), 2 * box); /* no two boids are further apart */
@@ -23,12 +23,11 @@ flock_grid upsw_flock_grid(const upsw_flock_model *model, size_t count, int radi
         rows = 1; /* of two, the other would lie on both sides */
     width = periodic ? box / rows : fmax(width, box / rows);
 
-    double slices = fmax(fmin(floor(most_cells / (rows * rows * rows)), most_slices), 1);
     return (flock_grid){.rows = (int)rows,
-                        .columns = (int)(rows * slices),
+                        .columns = (int)rows,
                         .row_width = (float)width,
                         .rows_per_unit = (float)(1 / width),
-                        .columns_per_unit = (float)(slices / width),
+                        .columns_per_unit = (float)(1 / width),
                         .wall = model->box / 2,
                         .reach = (float)reach};
 }

@@ -1,11 +1,11 @@
-/* The grid that limits a boid's search, in C that both backends and the ladder compile.
+/* The ladder's grid, which limits a boid's search. The library's, in lib/grid.h, adds to it.
  *
  * Cells are numbered along x first, so with the boids sorted by cell, neighbouring cells of a row
  * are one span of boids. Rows are at least the largest radius wide: a boid's neighbours lie in its
  * own row and the 8 around it, and there only along the chord that its sphere cuts from the row. */
 #pragma once
 
-#include "flock_rules.h"
+#include "lib/flock_rules.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,8 +20,8 @@ typedef struct {
 } flock_grid;
 
 /* Rows are `radii` times the reach wide, or wider where the box would need too many cells for
- * `count` boids. Cells are then cut along x into at most `most_slices` thinner ones. */
-flock_grid upsw_flock_grid(const upsw_flock_model *model, size_t count, int radii, int most_slices);
+ * `count` boids. */
+flock_grid ladder_grid(const upsw_flock_model *model, size_t count, int radii);
 
 #ifdef __cplusplus
 }
@@ -35,12 +35,6 @@ typedef struct {
 FLOCK_INLINE size_t cell_count(const flock_grid *grid)
 {
     return (size_t)grid->rows * grid->rows * grid->columns;
-}
-
-FLOCK_INLINE int clamped(int value, int least, int most)
-{
-    value = value < least ? least : value;
-    return value > most ? most : value;
 }
 
 /* A y or z coordinate, counted in rows from the wall. */

@@ -1,5 +1,6 @@
 // The CUDA backend of flocking: the sort by cell, reading and setting, and the order of launches.
-#include "flock_steer.cuh"
+#include "lib/flock_measures.h"
+#include "steer.cuh"
 
 using namespace upsw;
 
@@ -39,22 +40,53 @@ static upsw_status sort_by_cell(const upsw_flock *flock, after_placing then)
     return for_each_boid(flock, block_size, order_by_id);
 }
 
-upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock)
+// The first kernel that can do the job is the quickest.
+static upsw_status visit_boids(const upsw_flock *flock, uint32_t *counts)
 {
     const upsw_flock_model &model = flock->model;
-    auto kernel = model.boundary == UPSW_PERIODIC                   ? steer<UPSW_PERIODIC, false>
-                  : model.cohesion.radius == model.alignment.radius ? steer<UPSW_TELEPORT, true>
-                                                                    : steer<UPSW_TELEPORT, false>;
-    UPSW_TRY(sort_by_cell(flock, CLEAR_COUNTS));
-    return for_each_boid(flock, steering_block_size, kernel);
+    const bool one_radius = model.kind == UPSW_VICSEK || model.cohesion.radius == model.alignment.radius;
+    const bool is_usual = is_plain_flock(flock) && model.boundary == UPSW_TELEPORT && !flock->grid.hashed && flock->members == 1;
+    auto kernel = steer<two_radii | narrow_view | folded>;
+    if (!folds_offsets(flock) && model.field_of_view < 360)
+        kernel = one_radius ? steer<narrow_view> : steer<two_radii | narrow_view>;
+    else if (!folds_offsets(flock))
+        kernel = !one_radius ? steer<two_radii> : is_usual ? steer<usual> : steer<0>;
+    UPSW_TRY(sort_by_cell(flock, counts ? KEEP_COUNTS : CLEAR_COUNTS));
+    return for_each_boid(flock, search_block_size, kernel, counts);
+}
+
+upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock)
+{
+    return visit_boids(flock, nullptr);
 }
 
 upsw_status upsw_flock_neighbours_cuda(upsw_context *ctx, const upsw_flock *flock, uint32_t *counts)
 {
-    auto kernel = flock->model.boundary == UPSW_PERIODIC ? count_neighbours<UPSW_PERIODIC>
-                                                         : count_neighbours<UPSW_TELEPORT>;
-    UPSW_TRY(sort_by_cell(flock, KEEP_COUNTS));
-    return for_each_boid(flock, steering_block_size, kernel, counts);
+    return visit_boids(flock, counts);
+}
+
+__global__ static void find_terms(upsw_flock flock)
+{
+    wait_for_earlier_kernels();
+    if (thread_index() < flock.count)
+        write_terms(&flock, thread_index());
+}
+
+upsw_status upsw_flock_terms_cuda(upsw_context *ctx, const upsw_flock *flock)
+{
+    return for_each_boid(flock, block_size, find_terms);
+}
+
+__global__ static void find_means(upsw_flock flock)
+{
+    wait_for_earlier_kernels();
+    if (thread_index() < flock.members)
+        write_means(&flock, thread_index());
+}
+
+upsw_status upsw_flock_means_cuda(upsw_context *ctx, const upsw_flock *flock)
+{
+    return launch(ctx, thread_for_each(flock->members, block_size, true), find_means, *flock);
 }
 
 __global__ static void read_boids(upsw_flock flock, boid *state)
@@ -97,8 +129,8 @@ __global__ static void set_boids(upsw_flock flock, const boid *state, const uint
 
 upsw_status upsw_flock_set_state_cuda(upsw_context *ctx, const upsw_flock *flock, const boid *state)
 {
-    const char *complaint = "a position outside the box, or a bad velocity, was given for boid ";
-    size_t cells = cell_count(&flock->grid);
+    const char *complaint = "a position outside the box or its plane, or a bad velocity, was given for boid ";
+    size_t cells = all_cells(flock);
     uint32_t *bad_from_end = flock->cell_counts + cells;
     UPSW_TRY(upsw_zero(ctx, flock->cell_counts, (cells + 1) * sizeof(uint32_t)));
     UPSW_TRY(for_each_boid(flock, block_size, find_bad_boid, state, bad_from_end));

@@ -1,7 +1,7 @@
 /* The CPU backend of flocking. A thread steers one boid at a time, against a vector's worth of
  * candidates at once; for that, the sorted boids are kept as an array for each coordinate. */
 #include "common/lib/cpu_chunks.h"
-#include "flock_job.h"
+#include "lib/flock_measures.h"
 
 /* A thread's turn: enough to be worth waking it, and few enough to share out a dense cluster. */
 enum { BOIDS_PER_TURN = 1024 };
@@ -21,7 +21,6 @@ static vector_planes planes_in(tagged_vector *memory, size_t length)
     return (vector_planes){first, first + length, first + 2 * length};
 }
 
-/* The padding after each plane stays zero. */
 static boid_planes sorted_planes(const upsw_flock *flock)
 {
     size_t length = (size_t)flock->count + FLOCK_LANES;
@@ -70,7 +69,7 @@ static upsw_status sort_by_cell(const upsw_flock *flock, after_placing then)
 
 UPSW_INLINE void settle(const upsw_flock *flock, uint32_t index, boid which, uint32_t id)
 {
-    uint32_t *count = &flock->cell_counts[cell_of(&flock->grid, which.position)];
+    uint32_t *count = &flock->cell_counts[cell_of_boid(flock, which.position, id)];
     store_boid(flock->boids, index, which, id, __atomic_fetch_add(count, 1, __ATOMIC_RELAXED));
 }
 
@@ -109,22 +108,37 @@ UPSW_INLINE vector3 vector_total(const lane_sums *sums)
     return (vector3){total(sums->x), total(sums->y), total(sums->z)};
 }
 
-UPSW_INLINE sightings look_around(const upsw_flock *flock, boid_planes sorted, vector3 from,
-                                  upsw_boundary boundary)
+UPSW_INLINE float folded(float offset, float box)
+{
+    return offset - kept_if(fabsf(offset) > box / 2, copysignf(box, offset));
+}
+
+/* Only if it `is_choosy` does it fold offsets, or keep to a field of view. */
+UPSW_INLINE sightings look_around(const upsw_flock *flock, boid_planes sorted, boid self,
+                                  uint32_t id, bool is_choosy)
 {
     const upsw_flock_model model = flock->model;
+    const field_of_view view = is_choosy ? view_of(&model, self.velocity) : (field_of_view){0};
+    const float box = folds_offsets(flock) ? model.box : INFINITY;
     lane_sums cohesion = {{0}}, separation = {{0}}, alignment = {{0}};
-#pragma GCC unroll 9
-    for (int which = 0; which < chord_span_count(boundary); which++) {
-        boid_span span = chord_span(&flock->grid, flock->cell_starts, from, which, boundary);
-        for (size_t first = span.begin; first < span.end; first += FLOCK_LANES) {
-            uint32_t left = span.end - first;
+    point_span spans[MOST_SPANS];
+    vector3 images[MOST_SPANS];
+    const int count = list_spans(&flock->grid, starts_for(flock, id), self.position, 0, spans, images);
+    for (int which = 0; which < count; which++) {
+        const vector3 from = images[which];
+        for (size_t first = spans[which].begin; first < spans[which].end; first += FLOCK_LANES) {
+            uint32_t left = spans[which].end - first;
 #pragma omp simd
             for (int lane = 0; lane < FLOCK_LANES; lane++) {
-                vector3 position = vector_at(sorted.positions, first + lane);
                 vector3 velocity = vector_at(sorted.velocities, first + lane);
-                vector3 offset = offset_between(from, position, model.box, boundary);
+                vector3 offset = minus(vector_at(sorted.positions, first + lane), from);
                 bool real = (uint32_t)lane < left;
+                if (is_choosy) {
+                    offset.x = folded(offset.x, box);
+                    offset.y = folded(offset.y, box);
+                    offset.z = folded(offset.z, box);
+                    real &= in_view(view, offset);
+                }
                 add_if(real & in_sight(offset, model.cohesion.radius), &cohesion, lane, offset);
                 add_if(real & in_sight(offset, model.separation.radius), &separation, lane, offset);
                 add_if(real & in_sight(offset, model.alignment.radius), &alignment, lane, velocity);
@@ -138,16 +152,19 @@ UPSW_INLINE sightings look_around(const upsw_flock *flock, boid_planes sorted, v
 /* Steers a turn's boids; or, given `counts`, counts their neighbours. */
 UPSW_INLINE void take_turn(const upsw_flock *flock, uint32_t first, uint32_t *counts)
 {
-    boid_planes sorted = sorted_planes(flock);
+    const boid_planes sorted = sorted_planes(flock);
+    const bool is_choosy = folds_offsets(flock) || flock->model.field_of_view < 360;
     for (uint32_t place = first; place < first + BOIDS_PER_TURN && place < flock->count; place++) {
+        const uint32_t id = sorted.ids[place];
         boid self = {vector_at(sorted.positions, place), vector_at(sorted.velocities, place)};
-        sightings seen = flock->model.boundary == UPSW_PERIODIC
-                             ? look_around(flock, sorted, self.position, UPSW_PERIODIC)
-                             : look_around(flock, sorted, self.position, UPSW_TELEPORT);
+        sightings seen = is_choosy ? look_around(flock, sorted, self, id, true)
+                                   : look_around(flock, sorted, self, id, false);
         if (counts)
-            counts[sorted.ids[place]] = (uint32_t)others(seen.cohesion_count);
+            counts[id] = (uint32_t)others(seen.alignment_count);
+        else if (is_plain_flock(flock))
+            settle(flock, place, advanced(&flock->model, self, &seen), id);
         else
-            settle(flock, place, advanced(&flock->model, self, &seen), sorted.ids[place]);
+            settle(flock, place, advanced_in(flock, id, self, &seen), id);
     }
 }
 
@@ -189,9 +206,24 @@ upsw_status upsw_flock_get_state_cpu(upsw_context *ctx, const upsw_flock *flock,
 
 upsw_status upsw_flock_set_state_cpu(upsw_context *ctx, const upsw_flock *flock, const boid *state)
 {
-    UPSW_TRY(upsw_zero(ctx, flock->cell_counts, cell_count(&flock->grid) * sizeof(uint32_t)));
+    UPSW_TRY(upsw_zero(ctx, flock->cell_counts, all_cells(flock) * sizeof(uint32_t)));
 #pragma omp parallel for num_threads(threads_for(flock))
     for (uint32_t id = 0; id < flock->count; id++)
         settle(flock, id, state[id], id);
+    return UPSW_OK;
+}
+
+upsw_status upsw_flock_terms_cpu(upsw_context *ctx, const upsw_flock *flock)
+{
+#pragma omp parallel for num_threads(threads_for(flock))
+    for (uint32_t id = 0; id < flock->count; id++)
+        write_terms(flock, id);
+    return UPSW_OK;
+}
+
+upsw_status upsw_flock_means_cpu(upsw_context *ctx, const upsw_flock *flock)
+{
+    for (uint32_t member = 0; member < flock->members; member++)
+        write_means(flock, member);
     return UPSW_OK;
 }
