@@ -1,4 +1,4 @@
-"""Discounted returns in reinforcement learning, for many environments whose episodes end at any step.
+"""Discounted returns in reinforcement learning, for environments whose episodes end at any step.
 
 A step's return is its reward plus the discounted return of the next step: a recurrence, backwards.
 """

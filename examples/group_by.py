@@ -1,4 +1,4 @@
-"""A group-by: each server's count of requests, mean latency and 99th percentile, from a mixed log."""
+"""A group-by: each server's requests, mean latency and 99th percentile, from a mixed log."""
 
 import numpy as np
 

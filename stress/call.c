@@ -50,7 +50,7 @@ call draw_call(test *t, uint64_t key, uint64_t data_seed, size_t largest)
         &selections, &selections, &sorts,    &sorts,           &sorts,           &sorts,
         &selections, &gathers,    &merges,   &run_lengths,     &key_offsets,     &host_sorts,
         &flocks,     &records,    &records,  &recurrences,     &recurrences,     &by_ids,
-        &by_ids,     &nths,       &searches, &neighbour_lists};
+        &by_ids,     &nths,       &searches, &neighbour_lists, &gradients};
     call c = {t, key, .data_seed = data_seed, .bytes = GUARD_BYTES};
     c.family = families[draw_below(&c, sizeof families / sizeof families[0])];
     c.count = draw_count(&c, largest);

@@ -42,7 +42,8 @@ typedef struct {
 } family;
 
 extern const family scans, segmented_scans, run_lengths, key_offsets, selections, gathers, sorts,
-    host_sorts, merges, flocks, records, recurrences, by_ids, nths, searches, neighbour_lists;
+    host_sorts, merges, flocks, records, recurrences, gradients, by_ids, nths, searches,
+    neighbour_lists;
 
 /* The key decides all but the items, which `data_seed` decides: a graph can replay on others. */
 struct call {

@@ -161,6 +161,31 @@ static upsw_status run_recurrence(upsw_context *ctx, call *c, const upsw_array *
                            a[INITIAL], a[OUT], c->flags);
 }
 
+static void draw_gradients(call *c)
+{
+    const size_t width = draw_width(c);
+    draw_segments(c, draw_below(c, UPSW_BY_COUNT + 1));
+    const upsw_type type = UPSW_F32 + draw_below(c, UPSW_TYPE_COUNT - UPSW_F32);
+    const size_t count = c->count * width;
+    c->flags = one_in(c, 2) ? UPSW_REVERSE : 0;
+    describe(c, ", flags %u", c->flags);
+    c->op = UPSW_SUM;
+    const upsw_array gradient = add_input(c, IN, draw_operands(c, count, type, c->data_seed));
+    const upsw_array factors =
+        add_input(c, SECOND_IN, exact_factors(c->t, count, type, c->data_seed + 1));
+    const upsw_array results =
+        add_input(c, INITIAL, exact_factors(c->t, count, type, c->data_seed + 2));
+    const upsw_array of_terms = add_output(c, OUT, count, type);
+    reference_recurrence_gradients(c->segments, width, factors, results, gradient,
+                                   add_output(c, SECOND_OUT, count, type), of_terms, c->flags);
+}
+
+static upsw_status run_gradients(upsw_context *ctx, call *c, const upsw_array *a)
+{
+    return upsw_recurrence_gradients(ctx, placed_segments(c, a), c->record_size, a[SECOND_IN],
+                                     a[INITIAL], a[IN], a[SECOND_OUT], a[OUT], c->flags);
+}
+
 static void draw_lengths(call *c)
 {
     upsw_array keys = draw_items(c, c->count, draw_integer_type(c, UPSW_I8, 0), c->data_seed);
@@ -194,5 +219,6 @@ const family scans = {"scan", draw_scan, run_scan};
 const family segmented_scans = {"segmented", draw_segmented, run_segmented};
 const family records = {"records", draw_records, run_records};
 const family recurrences = {"recurrence", draw_recurrence, run_recurrence};
+const family gradients = {"gradients", draw_gradients, run_gradients};
 const family run_lengths = {"run lengths", draw_lengths, run_lengths_of_keys};
 const family key_offsets = {"offsets from keys", draw_offsets, run_offsets};

@@ -81,7 +81,9 @@ static upsw_status run(placed_call *p)
 /* The block must hold the answer if the call was `made`, and otherwise be as it was loaded. */
 static void check_block(placed_call *p, bool made, const char *when)
 {
-    static const char *const names[] = {"in", "second in", "marks", "out", "second out", "count"};
+    static const char *const names[] = {"in",  "second in",  "initial",   "marks",
+                                        "out", "second out", "third out", "count"};
+    _Static_assert(sizeof names / sizeof *names == ROLE_COUNT, "a name for each role");
     const call *c = &p->call;
     check_library(p, upsw_wait(p->w->ctx), made ? c->verdict : UPSW_OK, "waiting");
     if (!check_library(p, upsw_copy(p->w->ctx, p->block, p->image), UPSW_OK, "reading"))

@@ -14,7 +14,7 @@ function(upsweep_library_pair name)
   # Before version 1, each minor version may change the ABI.
   set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
   set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} LINK_DEPENDS ${exports}
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    SOVERSION 0.1) # the earliest release whose programs still run with this one
   target_link_options(${name} PRIVATE LINKER:--version-script=${exports})
 
   if(UPSWEEP_INSTALL)

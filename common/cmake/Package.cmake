@@ -1,6 +1,6 @@
 # The files for find_package(Upsweep), and CPack's archive of all that is installed.
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(UpsweepConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(UpsweepConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/UpsweepConfig.cmake
               ${PROJECT_BINARY_DIR}/UpsweepConfigVersion.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Upsweep)

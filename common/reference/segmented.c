@@ -128,6 +128,27 @@ void reference_recurrence(upsw_segments segments, size_t width, upsw_array facto
         }
 }
 
+void reference_recurrence_gradients(upsw_segments segments, size_t width, upsw_array factors,
+                                    upsw_array results, upsw_array gradient, upsw_array of_factors,
+                                    upsw_array of_terms, unsigned flags)
+{
+    for (walk at = {segments, gradient.count / width}; next_segment(&at);)
+        for (size_t column = 0; column < width; column++) {
+            double passed = 0;
+            for (size_t turn = at.end; turn-- > at.first;) {
+                const size_t record = flags & UPSW_REVERSE ? at.first + at.end - 1 - turn : turn;
+                const size_t item = record * width + column;
+                const size_t earlier = flags & UPSW_REVERSE ? item + width : item - width;
+                const double own = passed + upsw_load(gradient, item).f64;
+                upsw_store(of_terms, item, upsw_real(own));
+                upsw_store(
+                    of_factors, item,
+                    upsw_real(own * (turn > at.first ? upsw_load(results, earlier).f64 : 0)));
+                passed = upsw_load(factors, item).f64 * own;
+            }
+        }
+}
+
 size_t reference_run_lengths(upsw_array keys, upsw_array keys_out, upsw_array lengths)
 {
     walk at = {upsw_by_keys(keys), keys.count};

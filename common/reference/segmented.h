@@ -22,6 +22,9 @@ void reference_reduce_records(upsw_segments segments, size_t width, upsw_array i
                               upsw_op op);
 void reference_recurrence(upsw_segments segments, size_t width, upsw_array factors,
                           upsw_array terms, upsw_array initial, upsw_array out, unsigned flags);
+void reference_recurrence_gradients(upsw_segments segments, size_t width, upsw_array factors,
+                                    upsw_array results, upsw_array gradient, upsw_array of_factors,
+                                    upsw_array of_terms, unsigned flags);
 
 /* Writes each run's key and length, and gives their count. Either output may be empty. */
 size_t reference_run_lengths(upsw_array keys, upsw_array keys_out, upsw_array lengths);

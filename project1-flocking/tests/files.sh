@@ -70,7 +70,8 @@ check_settings() {
     quietly run --boids 300 --box 30 --steps 20 -o usual.npy
     for change in seed=1 box=31 boundary=periodic cohesion-radius=4 cohesion-weight=-0.02 \
         separation-radius=2 separation-weight=0.3 alignment-radius=6.1 alignment-weight=0.2 \
-        max-speed=0.1 time-step=0.123456789; do
+        max-speed=0.1 time-step=0.123456789 model=birds model=vicsek dimensions=2 steering=match \
+        field-of-view=90 min-speed=0.5 noise=1 predator=1,2,3 flocks=2; do
         quietly run --boids 300 --box 30 --steps 20 "--$change" -o changed.npy --csv log.csv
         expect_output '' differ usual.npy changed.npy
         mapfile -t settings < <(sed -n '/version\|backend/!s/^# \(.*\): /--\1=/p' log.csv)
@@ -78,6 +79,25 @@ check_settings() {
         expect_output '' cmp changed.npy again.npy
         rm changed.npy again.npy
     done
+}
+
+check_checkpoints() {
+    local flocks=(--model vicsek --boids 50 --flocks 2 --noise "1,4" --seed 3)
+    quietly run "${flocks[@]}" --steps 7 -o whole.npy
+    quietly run "${flocks[@]}" --steps 3 --checkpoint saved
+    quietly run --resume saved --steps 2 --checkpoint saved
+    quietly run --resume saved --steps 2 -o part.npy
+    expect_output '' cmp whole.npy part.npy
+    quietly run --resume saved --steps 2 --noise 0 -o part.npy
+    expect_output '' differ whole.npy part.npy
+    rows --resume saved --steps 1 --every 1 --angular-momentum >rows.csv
+    expect_output 'step,angular_momentum,flock' sed -n '1s/,mean_speed.*neighbours//p' rows.csv
+    expect_output '5,0 5,1 6,0 6,1' sed -n '2,$s/,.*,/,/p' rows.csv
+    head -c 200 saved >cut
+    expect_error 2 'cut: ' run --resume cut
+    expect_error 2 'checkpoint' run --resume pair.npy
+    expect_error 2 'would replace' run --resume saved --csv saved
+    expect_error 2 '--noise' run --flocks 3 --noise 1,2
 }
 
 check_bad_input() {
@@ -121,6 +141,7 @@ check_statistics
 check_resuming tuned naive
 check_records
 check_settings
+check_checkpoints
 check_bad_input
 
 backend=cuda
@@ -129,5 +150,6 @@ if "$program" run --boids 0 2>&1 | grep -q '^backend: CPU'; then
 else
     check_statistics
     check_resuming tuned coherent
+    check_checkpoints
 fi
 finish

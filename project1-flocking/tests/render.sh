@@ -30,6 +30,11 @@ expect_output '' cmp same/frame-00000.png turned/frame-00000.png
 expect_output '' render --boids 0 --steps 1 --every 1 --turn 10 -o turned
 expect_output '' differ turned/frame-00000.png turned/frame-00001.png
 
+"$program" run --backend cpu --box 40 --boids 300 --steps 6 --every 3 --trajectory path.npy &>/dev/null
+expect_message 'wrote 3 frames in replayed' render --replay path.npy -o replayed
+expect_output '' cmp replayed/frame-00002.png frames/frame-00002.png
+expect_error 2 'STATES x N x 6' render --replay state.npy
+
 expect_error 2 'must look like 1280x800' render --resolution 200
 expect_error 2 'the height must be' render --resolution 200x99999
 expect_error 2 '--zoom must be from' render --zoom 0

@@ -53,7 +53,7 @@ static void pairs_across_edges(test *t)
     for (upsw_boundary boundary = UPSW_TELEPORT; boundary <= UPSW_PERIODIC; boundary++) {
         for (int axis = 0; axis < 3; axis++) {
             simulation sim = open_simulation(t->ctx, model_in_box(200, boundary), 2 * PAIRS, 0);
-            flock_grid grid = upsw_flock_grid(&sim.work.model, 2 * PAIRS, 1, 1);
+            flock_grid grid = ladder_grid(&sim.work.model, 2 * PAIRS, 1);
             upsw_array state = random_state(t, 2 * PAIRS, 0, 0);
             upsw_array wanted = test_host(t, 2 * PAIRS, UPSW_U32);
             float(*boids)[UPSW_BOID_FLOATS] = state.data;

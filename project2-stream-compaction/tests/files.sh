@@ -21,6 +21,7 @@ seq 100000 >long.txt
 check_results() {
     expect_output '1 6 6 7 9 9 12' run scan list.txt
     expect_output '0 1 6 6 7 9 9' run scan - --exclusive <list.txt
+    expect_output '12 11 6 6 5 3 3' run scan list.txt --reverse
     expect_output '1 5 5 5 5 5 5' run scan list.txt --op max
     expect_output '1 5 1 2 3' run compact list.txt
     expect_output '' run compact - <<<'0 0'

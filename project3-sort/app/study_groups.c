@@ -82,11 +82,9 @@ static void bench_medians(bench *b, size_t rows, size_t length)
     bench_duel(b, sort, sort_rows, no_peers);
 }
 
-/* Copying the count stands in for the selection that would write it. */
 static upsw_status sort_by_count(const problem *p)
 {
-    UPSW_TRY(upsw_copy(p->ctx, p->second_in, UPSW_ARRAY(p->kept, 1)));
-    return upsw_segmented_sort(p->ctx, upsw_by_count(p->kept), p->in, p->out, 0);
+    return upsw_segmented_sort(p->ctx, upsw_by_count(p->second_in.data), p->in, p->out, 0);
 }
 
 static void bench_by_count(bench *b, size_t count)
@@ -95,10 +93,10 @@ static void bench_by_count(bench *b, size_t count)
                      text_of("%zu", count),
                      .in = draw_keys("uniform", LARGE_COUNT, UPSW_F32),
                      .second_in = host_array(1, UPSW_U64),
-                     .wanted = host_array(count, UPSW_F32),
-                     .counts_output = true};
+                     .wanted = host_array(LARGE_COUNT, UPSW_F32)};
+    poison(NULL, work.wanted);
     store_whole(work.second_in, 0, (int64_t)count);
-    reference_sort(upsw_slice(work.in, 0, count), work.wanted, 0);
+    reference_sort(upsw_slice(work.in, 0, count), upsw_slice(work.wanted, 0, count), 0);
     const upsw_array alone = download(b->cpu, upsw_slice(work.in, 0, count));
     bench_duel(b, work, sort_by_count, no_peers);
     duel_on_sort(b, "uniform", alone);

@@ -66,7 +66,9 @@ def headline(count: int) -> Iterator[Case]:
     few = x[:SMALL_COUNT]
     yield cumsum_case("cumsum, wall clock a call", few)
     yield sort_case("sort, wall clock a call", few)
-    yield order_case("top 10, wall clock a call", few, lambda: upsweep.topk(few, 10), lambda: few.topk(10))
+    yield order_case(
+        "top 10, wall clock a call", few, lambda: upsweep.topk(few, 10), lambda: few.topk(10)
+    )
     yield cumsum_case("cumsum along rows of 1,024", x.view(-1, 1024))
     yield cumsum_case("cumsum of bf16", x.bfloat16(), 1e-2)
     yield Case(
@@ -118,6 +120,22 @@ def host_sort_case(name: str, x: Any) -> Case:
     return Case(name, (x,), lambda: upsweep.sort(x), lambda: np.sort(x), np.array_equal)
 
 
+def neighbour_case(points: Any, radius: float) -> Case:
+    """SciPy lists each pair once, where we list it from both ends, and measures in float64."""
+    from scipy.spatial import cKDTree
+
+    def theirs() -> Any:
+        tree = cKDTree(points, balanced_tree=False, compact_nodes=False)
+        return tree.query_pairs(radius, output_type="ndarray")
+
+    def agrees(ours: Any, pairs: Any) -> bool:
+        counts = np.bincount(pairs.ravel(), minlength=len(points))
+        return bool(np.abs(np.diff(ours[0]) - counts).sum() <= 1e-4 * len(pairs))
+
+    ours = partial(upsweep.neighbours, points, radius)
+    return Case("lists of 42 neighbours, against SciPy", (points,), ours, theirs, agrees)
+
+
 def on_cpu() -> Iterator[Case]:
     random = np.random.default_rng(0)
     yield host_sort_case("sort of u32", random.integers(1 << 32, size=1 << 24, dtype=np.uint32))
@@ -153,3 +171,5 @@ def on_cpu() -> Iterator[Case]:
         lambda: np.compress(kept, table, axis=1),
         np.array_equal,
     )
+
+    yield neighbour_case(random.uniform(0, 47, (1 << 20, 3)).astype(np.float32), 1)

@@ -22,7 +22,7 @@ def all_close(ours: Any, theirs: Any) -> bool:
 
 
 def with_gradients(function: Any, gradient: Any, *inputs: Any) -> tuple[Any, ...]:
-    """The function's results, of which the first has the gradient, and then its inputs' gradients."""
+    """Its results, of which the first has the gradient, and then its inputs' gradients."""
     leaves = [each.detach().requires_grad_() for each in inputs]
     results = function(*leaves)
     results = results if isinstance(results, tuple) else (results,)

@@ -8,14 +8,24 @@ import triton.language as tl
 
 
 @triton.jit  # type: ignore[untyped-decorator]
-def compose(factor: Any, term: Any, later_factor: Any, later_term: Any) -> Any:
+def compose(
+    factor: tl.tensor, term: tl.tensor, later_factor: tl.tensor, later_term: tl.tensor
+) -> tl.tuple:
     return factor * later_factor, term * later_factor + later_term
 
 
 @triton.jit  # type: ignore[untyped-decorator]
 def walk(
-    factors: Any, terms: Any, results: Any, outputs: Any, of_factors: Any, length: tl.constexpr,
-    width: tl.constexpr, backward: tl.constexpr, steps: tl.constexpr, columns: tl.constexpr,
+    factors: tl.tensor,
+    terms: tl.tensor,
+    results: tl.tensor,
+    outputs: tl.tensor,
+    of_factors: tl.tensor,
+    length: tl.constexpr,
+    width: tl.constexpr,
+    backward: tl.constexpr,
+    steps: tl.constexpr,
+    columns: tl.constexpr,
 ) -> None:
     """Backward, `terms` is the output's gradient, and `results` gets the terms'."""
     strips: tl.constexpr = width // columns

@@ -1,9 +1,9 @@
 // upsweep._native: the C API's calls under their own names, as methods of a context or a flock.
 #include "context.h"
+#include "flock.h"
 
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
-#include <upsweep/flock.h>
+#include <upsweep/neighbours.h>
 #include <upsweep/scan.h>
 #include <upsweep/segmented.h>
 #include <upsweep/select.h>
@@ -11,52 +11,11 @@
 
 namespace
 {
-using rule = std::pair<float, float>;
-
-// The binding keeps `owner` alive for as long as its flock.
-struct flock {
-    context &owner;
-    upsw_flock *boids = nullptr;
-
-    flock(context &owner, size_t count, uint64_t seed, rule cohesion, rule separation,
-          rule alignment, float max_speed, float time_step, float box, bool periodic)
-        : owner(owner)
-    {
-        upsw_flock_model model = upsw_default_flock_model();
-        model.cohesion = {cohesion.first, cohesion.second};
-        model.separation = {separation.first, separation.second};
-        model.alignment = {alignment.first, alignment.second};
-        model.max_speed = max_speed;
-        model.time_step = time_step;
-        model.box = box;
-        model.boundary = periodic ? UPSW_PERIODIC : UPSW_TELEPORT;
-        owner.run([&] { return upsw_flock_create(owner.get(), &boids, &model, count, seed); });
-    }
-
-    flock(const flock &) = delete;
-
-    ~flock()
-    {
-        if (!owner.may_clean_up())
-            return;
-        nb::gil_scoped_release unlocked;
-        upsw_flock_destroy(boids);
-    }
-};
-
 template <class... Arguments>
 auto method(upsw_status (*call)(upsw_context *, Arguments...))
 {
     return [call](context &self, Arguments... arguments) {
         self.run([&] { return call(self.get(), arguments...); });
-    };
-}
-
-template <class... Arguments>
-auto method(upsw_status (*call)(upsw_flock *, Arguments...))
-{
-    return [call](flock &self, Arguments... arguments) {
-        self.owner.run([&] { return call(self.boids, arguments...); });
     };
 }
 
@@ -98,6 +57,16 @@ upsw_status nth(upsw_context *ctx, upsw_segments segments, upsw_array keys,
     return upsw_nth(ctx, segments, keys, places.data(), places.size(), out, indices, flags);
 }
 
+upsw_status find_neighbours(upsw_context *ctx, int dimensions, float radius,
+                            std::array<float, 3> box, upsw_array points, upsw_array queries,
+                            upsw_array clouds, upsw_array query_clouds, upsw_array offsets,
+                            upsw_array indices, upsw_array displacements)
+{
+    const upsw_neighbour_search search = {
+        sizeof search, dimensions, radius, {box[0], box[1], box[2]}, queries, clouds, query_clouds};
+    return upsw_find_neighbours(ctx, &search, points, offsets, indices, displacements);
+}
+
 void bind_context(nb::module_ &module)
 {
     using array = upsw_array;
@@ -112,6 +81,7 @@ void bind_context(nb::module_ &module)
         .def("scan_records", method(upsw_scan_records))
         .def("reduce_records", method(upsw_reduce_records))
         .def("recurrence", method(upsw_recurrence))
+        .def("recurrence_gradients", method(upsw_recurrence_gradients))
         .def("reduce_by_key", counted<array, array, array, array, upsw_op>(upsw_reduce_by_key))
         .def("reduce_by_heads", counted<array, array, array, upsw_op>(upsw_reduce_by_heads))
         .def("run_lengths", counted<array, array, array>(upsw_run_lengths))
@@ -131,7 +101,8 @@ void bind_context(nb::module_ &module)
         .def("search", method(upsw_search))
         .def("reduce_by_id", method(upsw_reduce_by_id))
         .def("count_ids", method(upsw_count_ids))
-        .def("group", method(upsw_group));
+        .def("group", method(upsw_group))
+        .def("find_neighbours", method(find_neighbours));
 }
 } // namespace
 
@@ -161,11 +132,5 @@ NB_MODULE(_native, module)
         .value("offsets", UPSW_BY_OFFSETS)
         .value("rows", UPSW_BY_ROWS);
     bind_context(module);
-    nb::class_<flock>(module, "Flock")
-        .def(nb::init<context &, size_t, uint64_t, rule, rule, rule, float, float, float, bool>(),
-             nb::keep_alive<1, 2>())
-        .def("step", method(upsw_flock_step))
-        .def("get_state", method(upsw_flock_get_state))
-        .def("set_state", method(upsw_flock_set_state))
-        .def("neighbours", method(upsw_flock_neighbours));
+    bind_flock(module);
 }

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -109,3 +111,48 @@ def test_numpy_arrays_from_a_flock_on_the_gpu(without_gpu):
 def test_bad_settings(options, words):
     with pytest.raises(ValueError, match=words):
         upsweep.Flock(**{"count": 1, "backend": "cpu", **options})
+
+
+def test_a_setting_takes_effect(kind):
+    flock = flock_like(kind, 50, model="birds", dimensions=2)
+    assert (flock.time_step, flock.steering, flock.dimensions) == (0.6, "match", 2)
+    flock.configure(min_speed=0, cohesion=(7, 0.1))
+    flock.max_speed = 0
+    flock.step()
+    assert flock.cohesion == (7, 0.1) and not kind.read(flock.state())[:, 2:].any()
+    with pytest.raises(AttributeError, match="maxspeed"):
+        flock.maxspeed = 1
+    with pytest.raises(ValueError, match="the noise is -1"):
+        flock.configure(max_speed=2, noise=[-1])
+    assert flock.max_speed == 0
+
+
+def test_many_flocks_are_each_as_if_alone(kind):
+    many = flock_like(kind, 100, model="vicsek", seed=[4, 5], noise=[0.5, 3])
+    alone = flock_like(kind, 100, model="vicsek", seed=5, noise=3)
+    many.step(3)
+    alone.step(3)
+    assert (len(many), many.seed, many.noise, alone.noise) == (100, (4, 5), (0.5, 3), 3)
+    state = kind.read(many.state())
+    np.testing.assert_allclose(state[1], kind.read(alone.state()), atol=1e-5)
+    measures = many.measure()
+    polarisation = np.linalg.norm(state[..., 3:].mean(1), axis=1) / 0.03
+    np.testing.assert_allclose(kind.read(measures.polarisation), polarisation, atol=1e-5)
+    np.testing.assert_allclose(
+        kind.read(measures.mean_neighbours), kind.read(many.neighbours()).mean(1)
+    )
+
+
+@pytest.mark.parametrize("seed", [3, [3], [3, 4]])
+def test_a_pickled_flock_goes_on_to_the_bit(kind, seed):
+    flock = flock_like(kind, 200, model="birds", box=40, seed=seed)
+    flock.step(3)
+    twin = pickle.loads(pickle.dumps(flock))
+    flock.step(3)
+    twin.step(3)
+    assert twin.steps == 6
+    kind.check(twin.state(), kind.read(flock.state()))
+    saved = flock.checkpoint()
+    assert upsweep.Flock.from_checkpoint(saved, backend="cpu").checkpoint() == saved
+    with pytest.raises(ValueError, match="checkpoint"):
+        upsweep.Flock.from_checkpoint(saved[:-1], backend="cpu")

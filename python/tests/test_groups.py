@@ -26,7 +26,9 @@ def test_reduce_by_id(kind, array, op, layout, groups, random, tells):
     with np.errstate(all="ignore"):
         UFUNCS[op].at(wanted, ids[ids >= 0], array[ids >= 0].astype(wide))
     given = kind.laid_out(ids, layout), kind.laid_out(array, layout)
-    kind.check(upsweep.reduce_by_id(*given, op, groups=groups if tells else None), wanted.astype(dtype))
+    kind.check(
+        upsweep.reduce_by_id(*given, op, groups=groups if tells else None), wanted.astype(dtype)
+    )
 
 
 def test_the_mean_of_an_empty_group_is_nan(kind):
@@ -45,7 +47,10 @@ def test_group_and_bincount(kind, shape, dtype, random, minlength):
     order, offsets = upsweep.group(kind.make(ids), minlength or None)
     kind.check(order, np.argsort(ids, kind="stable"))
     kind.check(offsets, np.cumsum([0, *counts]))
-    kind.check(upsweep.offsets_from_keys(kind.make(np.sort(ids)), minlength or None), np.cumsum([0, *counts]))
+    kind.check(
+        upsweep.offsets_from_keys(kind.make(np.sort(ids)), minlength or None),
+        np.cumsum([0, *counts]),
+    )
 
 
 @given(
@@ -110,7 +115,9 @@ def test_a_size_cuts_or_pads(kind, array, size, random, data):
     axis = data.draw(st.integers(0, array.ndim - 1))
     mask = random.random(array.shape[axis]) < 0.5
     padding = [(0, size * (each == axis)) for each in range(array.ndim)]
-    wanted = np.pad(np.compress(mask, array, axis), padding, constant_values=1).take(range(size), axis)
+    wanted = np.pad(np.compress(mask, array, axis), padding, constant_values=1).take(
+        range(size), axis
+    )
     kind.check(upsweep.compress(mask, kind.make(array), axis, size=size, fill_value=1), wanted)
     wanted = np.pad(np.flatnonzero(array), (0, size), constant_values=-1)[:size]
     kind.check(upsweep.flatnonzero(kind.make(array), size=size, fill_value=-1), wanted)
@@ -125,7 +132,9 @@ def test_sorts_of_segments(kind, array, k, data):
     pieces = [array[first:end] for first, end in pairwise(offsets)]
     orders = [np.argsort(piece, kind="stable") for piece in pieces]
     kind.check(upsweep.segmented_argsort(given, **options), np.concatenate([offsets[:0], *orders]))
-    kind.check(upsweep.segmented_sort(given, **options), np.concatenate([array[:0], *map(np.sort, pieces)]))
+    kind.check(
+        upsweep.segmented_sort(given, **options), np.concatenate([array[:0], *map(np.sort, pieces)])
+    )
 
     values = np.full((len(pieces), k), identity("min", array.dtype), array.dtype)
     indices = np.full(values.shape, -1)

@@ -17,7 +17,11 @@ pytestmark = [only("torch_cpu", "torch_cuda"), pytest.mark.filterwarnings("ignor
 def along_axis_0(x):
     """Ids, keys and offsets for any length."""
     steps = torch.arange(x.shape[0], device=x.device)
-    return steps * 5 % 4 - 1, steps // 2, torch.cat([steps[:1], steps[2:3], steps[2:3], steps[-1:] + 1])
+    return (
+        steps * 5 % 4 - 1,
+        steps // 2,
+        torch.cat([steps[:1], steps[2:3], steps[2:3], steps[-1:] + 1]),
+    )
 
 
 def ids(x):
@@ -42,20 +46,30 @@ KNOWN_SHAPES = {
     "cumprod": lambda x: up.cumprod(x, 1, reverse=True),
     "cummin": lambda x: up.cummin(x),
     "cummax": lambda x: up.cummax(x, 0, reverse=True, exclusive=True)[:-1],
-    **for_each_op("scan by keys", lambda x, op: up.segmented_scan(x, op, keys=keys(x), axis=0, initial=0.5)),
+    **for_each_op(
+        "scan by keys", lambda x, op: up.segmented_scan(x, op, keys=keys(x), axis=0, initial=0.5)
+    ),
     **for_each_op(
         "exclusive scan by offsets",
-        lambda x, op: up.segmented_scan(x.T, op, offsets=offsets(x), axis=1, exclusive=True, reverse=True, initial=0.25),
+        lambda x, op: up.segmented_scan(
+            x.T, op, offsets=offsets(x), axis=1, exclusive=True, reverse=True, initial=0.25
+        ),
     ),
-    **for_each_op("reduce", lambda x, op: up.segmented_reduce(x, op, offsets=offsets(x), axis=0)[::2]),
+    **for_each_op(
+        "reduce", lambda x, op: up.segmented_reduce(x, op, offsets=offsets(x), axis=0)[::2]
+    ),
     **for_each_op("by id", lambda x, op: up.reduce_by_id(ids(x), x, op, groups=3)),
     "mean by id": lambda x: up.reduce_by_id(ids(x), x, "mean", groups=3),
     "reduce by rows": lambda x: up.segmented_reduce(x, "product", rows=2),
     "recurrence": lambda x: up.recurrence(x.sin(), x),
     "recurrence down": lambda x: up.recurrence(x.sin(), x, 0, initial=x[0], reverse=True),
-    "recurrence by offsets": lambda x: up.recurrence(x.cos(), x, 0, initial=x[:3], offsets=offsets(x)),
+    "recurrence by offsets": lambda x: up.recurrence(
+        x.cos(), x, 0, initial=x[:3], offsets=offsets(x)
+    ),
     "one factor": lambda x: up.recurrence(x[0, 0], x, 0, keys=keys(x)),
-    "factor per record": lambda x: up.recurrence(x[:, :1], x, 0, initial=x[:1], rows=2, reverse=True),
+    "factor per record": lambda x: up.recurrence(
+        x[:, :1], x, 0, initial=x[:1], rows=2, reverse=True
+    ),
     "factor per column": lambda x: up.recurrence(x[0], x, 0, initial=1.5),
     "sort": lambda x: up.sort(x, 0, descending=True),
     "argsort": lambda x: x * up.argsort(x),
@@ -124,7 +138,10 @@ def test_a_product_with_two_zeros(kind):
 def test_gradients_repeat_to_the_bit(kind):
     x = kind.make(np.random.default_rng(0).random((50, 8), "float32")).requires_grad_()
     picks = kind.make(np.random.default_rng(1).integers(50, size=100_000))
-    first, *others = (results_and_gradient(lambda x: [up.take(x, picks, 0) * picks[:, None]], x)[1][0] for _ in range(4))
+    first, *others = (
+        results_and_gradient(lambda x: [up.take(x, picks, 0) * picks[:, None]], x)[1][0]
+        for _ in range(4)
+    )
     assert all(torch.equal(first, other) for other in others)
 
 
@@ -144,11 +161,16 @@ def test_every_operator_passes_opcheck(kind):
 
     with Recorder():
         all_known_shapes(table(kind).detach())
+        x = table(kind)
+        torch.autograd.grad(up.recurrence(x, x).sum(), x)
+        up.neighbours(table(kind, 9, 3).detach(), 1.0)
     assert set(seen) == set(operators.values())
     for operator, arguments in seen.items():
         learns = operator._opname in formulas
         arguments = [
-            each.clone().requires_grad_(learns and each.is_floating_point()) if torch.is_tensor(each) else each
+            each.clone().requires_grad_(learns and each.is_floating_point())
+            if torch.is_tensor(each)
+            else each
             for each in arguments
         ]
         torch.library.opcheck(operator, arguments)
@@ -248,4 +270,6 @@ def test_graphs_capture_every_call_with_no_warm_up(kind):
     y = table(kind, 3000, 7, seed=1)
     x.detach().copy_(y)
     graph.replay()
-    return torch.testing.assert_close(got, results_and_gradient(all_known_shapes, y), equal_nan=True)
+    return torch.testing.assert_close(
+        got, results_and_gradient(all_known_shapes, y), equal_nan=True
+    )

@@ -6,6 +6,7 @@ A function runs where its array is, on the CPU or a GPU, and returns the same ki
 from ._flock import Flock
 from ._ids import bincount, group, reduce_by_id
 from ._native import VERSION as _VERSION
+from ._neighbours import neighbours
 from ._order import median, quantile, searchsorted
 from ._places import release_scratch
 from ._recurrence import recurrence
@@ -37,6 +38,7 @@ __all__ = [
     "group",
     "median",
     "merge",
+    "neighbours",
     "offsets_from_keys",
     "quantile",
     "recurrence",

@@ -1,4 +1,4 @@
-"""The way into every public function: past torch.compile, JAX's types and other libraries' arrays."""
+"""The way into a public function: past torch.compile, JAX's types and other libraries' arrays."""
 
 import importlib
 import sys
@@ -20,6 +20,9 @@ bodies: dict[str, Callable[..., Any]] = {}
 class ValuesAndIndices(NamedTuple):
     values: Any
     indices: Any
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
 
 
 def each_of(result: Any, convert: Callable[[Any], Any]) -> Any:
@@ -75,7 +78,8 @@ def public(
                 whole = known if isinstance(known, bool) else known(arguments, options)
                 return compile_call(name, whole, arguments, options)
             for argument in (*arguments, *options.values()):
-                library = library_of_class(type(argument))
+                kind: type = type(argument)
+                library = library_of_class(kind)
                 if library is Jax and library_of(argument):
                     return in_jax(body, arguments, options, argument.device)
                 if library is None and is_on_gpu(argument):

@@ -9,7 +9,7 @@ from . import _primitives as primitives
 from ._arguments import count
 from ._axes import flat, size_of
 from ._entry import public
-from ._libraries import FLOATS, HALVES, Array
+from ._libraries import FLOATS, HALVES, Array, Shape
 from ._operators import OpName, float_for, plan_for
 from ._places import Place, locate
 from ._segments import as_integers, whole_axis
@@ -30,7 +30,9 @@ def extreme(place: Place, op: str, ids: Any) -> int:
 
 
 def count_of_groups(place: Place, ids: Any) -> int:
-    return count("the count of groups", max(extreme(place, "max", ids) + 1, 0)) if size_of(ids) else 0
+    return (
+        count("the count of groups", max(extreme(place, "max", ids) + 1, 0)) if size_of(ids) else 0
+    )
 
 
 @public(lambda arguments, options: options.get("groups") is not None)
@@ -45,8 +47,8 @@ def reduce_by_id(
 ) -> Array:
     """The reduction of each group. The shape of `a` begins with that of `ids`; the rest is kept.
 
-    An empty group gives the operator's identity, or a mean of NaN. It waits for the GPU to count the
-    groups, unless they are given; and to report an id that is too large, unless `check` is false.
+    An empty group gives the operator's identity, or a mean of NaN. It waits for the GPU to count
+    the groups, unless they are given; and to report too large an id, unless `check` is false.
     """
     place, items, given = locate(a)
     labels = place.operand("ids", ids)
@@ -55,7 +57,7 @@ def reduce_by_id(
             f"a has the shape {tuple(items.shape)}, which must begin with that of ids, "
             f"{tuple(labels.shape)}"
         )
-    record = tuple(items.shape[labels.ndim :])
+    record: Shape = tuple(items.shape[labels.ndim :])
     labels = checked_ids(place, "ids", labels)
     check = check and groups is not None
     groups = count_of_groups(place, labels) if groups is None else count("groups", groups)
@@ -100,12 +102,11 @@ def bincount(x: Array, weights: Any = None, minlength: int = 0) -> Array:
     if size_of(labels) and extreme(place, "min", labels) < 0:
         raise ValueError("x has a negative item; reduce_by_id leaves those out")
     groups = max(count_of_groups(place, labels), count("minlength", minlength))
-    counts: Array
     if weights is None:
-        counts = primitives.count_ids(place, labels, groups, False)
+        counts: Array = primitives.count_ids(place, labels, groups, False)
         return counts
     weights = place.operand("weights", weights)
     if weights.shape != labels.shape:
         raise ValueError("weights must have the shape of x")
-    counts = reduce_by_id(labels, weights, groups=groups, dtype="float64", check=False)
-    return counts
+    sums: Array = reduce_by_id(labels, weights, groups=groups, dtype="float64", check=False)
+    return sums

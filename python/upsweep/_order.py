@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _primitives as primitives
 from ._arguments import axis_or_dim, is_symbolic
@@ -86,10 +87,14 @@ def quantile(
         raise TypeError("q must be plain numbers: it gets no gradient")
     place, items, given = locate(a)
     is_number = isinstance(q, int | float) or is_symbolic(q)
-    table = np.array(float(q) if is_number else q.tolist() if hasattr(q, "tolist") else q, float)
+    table: NDArray[Any] = np.array(
+        float(q) if is_number else q.tolist() if hasattr(q, "tolist") else q, float
+    )
     if not ((table >= 0) & (table <= 1)).all():
         raise ValueError("q must lie from 0 to 1")
     kind = given if method in ROUNDINGS else float_for(given) if is_number else "float64"
+    others: list[int]
+    with_ones: list[int]
     rows, others, with_ones = as_rows(place, items, axis_or_dim(axis, dim, None))
     columns = quantiles_of_rows(place, rows, table.ravel().tolist(), method, kind)
     shape = (*table.shape, *(with_ones if keepdims else others))

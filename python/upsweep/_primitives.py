@@ -50,8 +50,19 @@ def checks(by: str, check: bool) -> bool:
 
 @primitive(f"(Tensor items, {SEGMENTS}, str op, int flags, str written, bool check) -> Tensor")
 def scan(
-    place: Place, items: Any, by: str, marks: Any, rows: int, width: int, op: str, flags: int,
-    written: str, check: bool, *, out: Any = None, initial: float | None = None,
+    place: Place,
+    items: Any,
+    by: str,
+    marks: Any,
+    rows: int,
+    width: int,
+    op: str,
+    flags: int,
+    written: str,
+    check: bool,
+    *,
+    out: Any = None,
+    initial: float | None = None,
 ) -> Any:
     """`initial` is for a width of 1."""
     out = place.empty(items.shape, written) if out is None else out
@@ -69,13 +80,23 @@ def scan(
 
 @primitive(f"(Tensor items, {SEGMENTS}, str op, SymInt[] shape, str written, bool check) -> Tensor")
 def reduce(
-    place: Place, items: Any, by: str, marks: Any, rows: int, width: int, op: str, shape: Shape,
-    written: str, check: bool,
+    place: Place,
+    items: Any,
+    by: str,
+    marks: Any,
+    rows: int,
+    width: int,
+    op: str,
+    shape: Shape,
+    written: str,
+    check: bool,
 ) -> Any:
     out = place.empty(shape, written)
     if width != 0:
         rest = width, place.export(items), place.export(out), OPS[op]
-        place.run("reduce_records", segments(place, by, marks, rows), *rest, check=checks(by, check))
+        place.run(
+            "reduce_records", segments(place, by, marks, rows), *rest, check=checks(by, check)
+        )
     return out
 
 
@@ -83,15 +104,46 @@ def reduce(
     f"(Tensor factors, Tensor terms, Tensor? initial, {SEGMENTS}, int flags, bool check) -> Tensor"
 )
 def recur(
-    place: Place, factors: Any, terms: Any, initial: Any, by: str, marks: Any, rows: int,
-    width: int, flags: int, check: bool,
+    place: Place,
+    factors: Any,
+    terms: Any,
+    initial: Any,
+    by: str,
+    marks: Any,
+    rows: int,
+    width: int,
+    flags: int,
+    check: bool,
 ) -> Any:
     out = place.empty(terms.shape, place.type_of(terms))
     if width != 0:
-        arrays = (() if each is None else place.export(each) for each in (factors, terms, initial, out))
+        arrays = (
+            () if each is None else place.export(each) for each in (factors, terms, initial, out)
+        )
         where = segments(place, by, marks, rows)
         place.run("recurrence", where, width, *arrays, flags, check=checks(by, check))
     return out
+
+
+@primitive(
+    f"(Tensor factors, Tensor results, Tensor gradient, {SEGMENTS}, int flags) -> (Tensor, Tensor)"
+)
+def recur_back(
+    place: Place,
+    factors: Any,
+    results: Any,
+    gradient: Any,
+    by: str,
+    marks: Any,
+    rows: int,
+    width: int,
+    flags: int,
+) -> Any:
+    outputs = tuple(place.empty(each.shape, place.type_of(each)) for each in (factors, gradient))
+    if width != 0:
+        arrays = map(place.export, (factors, results, gradient, *outputs))
+        place.run("recurrence_gradients", segments(place, by, marks, rows), width, *arrays, flags)
+    return outputs
 
 
 @primitive("(Tensor ids, Tensor items, SymInt groups, str op, str written, bool check) -> Tensor")
@@ -225,3 +277,31 @@ def search(place: Place, keys: Any, queries: Any, flags: int) -> Any:
     places = place.empty(queries.shape, "int64")
     place.run("search", *map(place.export, (keys, queries, places)), flags)
     return places
+
+
+@primitive(
+    "(Tensor points, Tensor? queries, Tensor? clouds, Tensor? query_clouds, float radius, "
+    "float[] box, SymInt room, bool displaces) -> (Tensor, Tensor, Tensor)"
+)
+def neighbours(
+    place: Place,
+    points: Any,
+    queries: Any,
+    clouds: Any,
+    query_clouds: Any,
+    radius: float,
+    box: Sequence[float],
+    room: int,
+    displaces: bool,
+) -> Any:
+    """With no room it only counts, and checks the data."""
+    dimensions, lists = points.shape[1], (points if queries is None else queries).shape[0]
+    results = (
+        place.empty((lists + 1,), "int64"),
+        place.empty((room,), "int64"),
+        place.empty((room if displaces else 0, dimensions), "float32"),
+    )
+    given = points, queries, clouds, query_clouds, *results
+    arrays = (() if each is None else place.export(each) for each in given)
+    place.run("find_neighbours", dimensions, radius, box, *arrays, check=room == 0)
+    return results

@@ -25,7 +25,7 @@ def as_floats(place: Place, name: str, value: Any, kind: str) -> Any:
 
 def padded_shape(name: str, array: Any, shape: Shape) -> Shape:
     """The shape of an array that broadcasts to `shape`, with as many dimensions."""
-    own = (1,) * (len(shape) - array.ndim) + tuple(array.shape)
+    own: Shape = (1,) * (len(shape) - array.ndim) + tuple(array.shape)
     if len(own) > len(shape) or any(a != 1 and a != b for a, b in zip(own, shape, strict=True)):
         raise ValueError(
             f"{name} has the shape {tuple(array.shape)}, which does not broadcast to {tuple(shape)}"

@@ -49,7 +49,7 @@ def segmented_scan(
 ) -> Array:
     """A scan of each segment, in the shape of `a`. `initial` goes before each segment's items.
 
-    By offsets it waits for the GPU, to report offsets that are out of order, unless `check` is false.
+    By offsets it waits for the GPU, to report bad offsets, unless `check` is false.
     """
     place, whole, given = locate(a)
     if out is not None:
@@ -58,7 +58,7 @@ def segmented_scan(
     items = plan.prepare(place, whole)
     laid_out, along_axis = along(place, items, axis_or_dim(axis, dim, None))
     ways = one_way(place, {"keys": keys, "heads": heads, "offsets": offsets, "rows": rows})
-    segments = on_axis(place, ways, laid_out.shape, along_axis)
+    segments: Segments = on_axis(place, ways, laid_out.shape, along_axis)
     arguments = items, *segments, plan.op, scan_flags(exclusive, reverse), plan.written, check
 
     start = None if initial is None else real("initial", initial)
@@ -117,13 +117,12 @@ def segmented_reduce(
     ways = one_way(place, {"keys": keys, "heads": heads, "offsets": offsets, "rows": rows})
     plan = plan_for(place, op, given, dtype)
     items, along_axis = along(place, plan.prepare(place, items), axis_or_dim(axis, dim, None))
-    totals: Array
     if ways.by in ("keys", "heads") and items.ndim == 1 and place.is_plain(items, ways.marks):
         no_keys = [place.empty((0,), "int64")] if ways.by == "keys" else []
-        totals = reduce_runs(place, plan, ways, items, *no_keys)
-    else:
-        ways = with_offsets(place, ways, items.shape[along_axis])
-        totals = reduce_segments(place, plan, ways, items, along_axis, check)
+        of_runs: Array = reduce_runs(place, plan, ways, items, *no_keys)
+        return of_runs
+    ways = with_offsets(place, ways, items.shape[along_axis])
+    totals: Array = reduce_segments(place, plan, ways, items, along_axis, check)
     return totals
 
 
@@ -152,7 +151,10 @@ def run_lengths(keys: Array) -> tuple[Array, Array]:
     items = flat(place, as_integers(place, items))
     if not place.is_plain(items):
         return reduce_by_key(items, place.full(items.shape, 1, "int64"))
-    runs, lengths = place.empty(items.shape, place.type_of(items)), place.empty(items.shape, "int64")
+    runs, lengths = (
+        place.empty(items.shape, place.type_of(items)),
+        place.empty(items.shape, "int64"),
+    )
     found = place.empty((1,), "int64")
     place.run("run_lengths", *map(place.export, (items, runs, lengths, found)))
     length = int(found[0])

@@ -34,11 +34,19 @@ def offsets_of(place: Place, segments: Segments, length: int) -> Any:
 
 @public(by_offsets_or_rows)
 def segmented_sort(
-    a: Array, *, keys: Any = None, heads: Any = None, offsets: Any = None, rows: int | None = None,
-    descending: bool = False, check: bool = True,
+    a: Array,
+    *,
+    keys: Any = None,
+    heads: Any = None,
+    offsets: Any = None,
+    rows: int | None = None,
+    descending: bool = False,
+    check: bool = True,
 ) -> Array:
     """Each segment sorted, in the shape of `a`."""
-    place, items, segments = keys_and_segments(a, keys=keys, heads=heads, offsets=offsets, rows=rows)
+    place, items, segments = keys_and_segments(
+        a, keys=keys, heads=heads, offsets=offsets, rows=rows
+    )
     arguments = items, segments.marks, segments.rows, direction(descending), check
     if needs_gradient(items):
         length = items.shape[0]
@@ -54,11 +62,19 @@ def segmented_sort(
 
 @public(by_offsets_or_rows)
 def segmented_argsort(
-    a: Array, *, keys: Any = None, heads: Any = None, offsets: Any = None, rows: int | None = None,
-    descending: bool = False, check: bool = True,
+    a: Array,
+    *,
+    keys: Any = None,
+    heads: Any = None,
+    offsets: Any = None,
+    rows: int | None = None,
+    descending: bool = False,
+    check: bool = True,
 ) -> Array:
     """The indices that sort each segment, in the shape of `a`."""
-    place, items, segments = keys_and_segments(a, keys=keys, heads=heads, offsets=offsets, rows=rows)
+    place, items, segments = keys_and_segments(
+        a, keys=keys, heads=heads, offsets=offsets, rows=rows
+    )
     arguments = items, segments.marks, segments.rows, direction(descending), check
     indices: Array = primitives.argsort(place, *arguments).reshape(np.shape(a))
     return indices
@@ -74,14 +90,23 @@ def worst(kind: str, largest: bool) -> float:
 
 @public(by_offsets_or_rows)
 def segmented_topk(
-    a: Array, k: int, *, keys: Any = None, heads: Any = None, offsets: Any = None,
-    rows: int | None = None, largest: bool = True, check: bool = True,
+    a: Array,
+    k: int,
+    *,
+    keys: Any = None,
+    heads: Any = None,
+    offsets: Any = None,
+    rows: int | None = None,
+    largest: bool = True,
+    check: bool = True,
 ) -> ValuesAndIndices:
     """A row of k values and of k indices for each segment, as topk gives them.
 
     A short segment's row ends in indices of -1, and in the values that would lose to any other.
     """
-    place, items, segments = keys_and_segments(a, keys=keys, heads=heads, offsets=offsets, rows=rows)
+    place, items, segments = keys_and_segments(
+        a, keys=keys, heads=heads, offsets=offsets, rows=rows
+    )
     k, length, kind = count("k", k), items.shape[0], place.type_of(items)
     if segments.by == "rows" and k <= segments.rows:
         table = items.reshape(length // segments.rows, segments.rows)
@@ -91,4 +116,4 @@ def segmented_topk(
     places = place.xp.where(indices < 0, -1, indices + cuts[:-1, None])
     values = primitives.take(place, items, places, False, False)
     filler = place.full((), worst(kind, largest), kind)
-    return ValuesAndIndices(place.xp.where(indices < 0, filler, values), indices)
+    return ValuesAndIndices(place.library.where(indices < 0, filler, values), indices)

@@ -79,7 +79,9 @@ def with_offsets(place: Place, segments: Segments, count: int) -> Segments:
     """Keys and heads become offsets, which takes a wait. Offsets and rows stay as they are."""
     if segments.by not in ("keys", "heads"):
         return segments
-    flags = place.xp.concatenate([head_flags(place, segments, count), place.full((1,), True, "bool")])
+    flags = place.xp.concatenate(
+        [head_flags(place, segments, count), place.full((1,), True, "bool")]
+    )
     room, found = primitives.nonzero(place, flags, count + 1, 0)
     return segments._replace(by="offsets", marks=room[: int(found[0])])
 

@@ -72,13 +72,12 @@ def flatnonzero(a: Array, *, size: int | None = None, fill_value: int | None = N
     place, items, given = locate(a)
     if not place.is_plain(items) and given != "bool":
         items = items != 0  # which needs no gradient
-    indices: Array
     if size is None:
-        indices = nonzero_indices(place, items)
-    else:
-        fill = 0 if fill_value is None else int(integer("fill_value", fill_value))
-        indices = primitives.nonzero(place, place.dense(items), count("size", size), fill)[0]
-    return indices
+        indices: Array = nonzero_indices(place, items)
+        return indices
+    fill = 0 if fill_value is None else int(integer("fill_value", fill_value))
+    padded: Array = primitives.nonzero(place, place.dense(items), count("size", size), fill)[0]
+    return padded
 
 
 def padded_slices(place: Place, mask: Any, items: Any, axis: int, size: int, fill: float) -> Any:
@@ -89,7 +88,7 @@ def padded_slices(place: Place, mask: Any, items: Any, axis: int, size: int, fil
     indices = primitives.nonzero(place, mask, size, -1)[0]
     is_kept = (indices >= 0).reshape((size, *(1 for _ in shape[axis + 1 :])))
     slices = take_along(place, items, place.xp.where(indices >= 0, indices, 0), axis, False)
-    return place.xp.where(is_kept, slices, padding)
+    return place.library.where(is_kept, slices, padding)
 
 
 @public(has_size)

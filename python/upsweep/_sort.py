@@ -95,7 +95,9 @@ def sort_with_indices(
 ) -> ValuesAndIndices:
     """The sorted values and their indices, from one sort, as torch.sort with stable=True."""
     rows = Rows(a, axis, dim)
-    return rows.restore_both(primitives.sort_with_indices(rows.place, rows.keys, direction(descending)))
+    return rows.restore_both(
+        primitives.sort_with_indices(rows.place, rows.keys, direction(descending))
+    )
 
 
 @public()
@@ -130,24 +132,26 @@ def sort_pairs(keys: Array, values: Any, *, descending: bool = False) -> tuple[A
     if carried.ndim > 1 or not place.is_plain(items, carried):
         ordered, order = primitives.sort_with_indices(place, items, flags)
         return ordered, primitives.take(place, carried, order, True, False)
-    results = place.empty(items.shape, given), place.empty(items.shape, place.type_of(carried))
+    results: tuple[Any, Any] = (
+        place.empty(items.shape, given),
+        place.empty(items.shape, place.type_of(carried)),
+    )
     place.run("sort_pairs", *map(place.export, (items, carried, *results)), flags)
     return results
 
 
 @public()
 def merge(a: Array, b: Any, *, descending: bool = False) -> Array:
-    """Two sorted one-dimensional arrays as one. If they are not sorted, the result is unspecified."""
+    """Two sorted one-dimensional arrays as one. For unsorted ones, the result is unspecified."""
     place, first, given = locate(a)
     second = place.operand("b", b)
     if first.ndim != 1 or second.ndim != 1:
         raise ValueError("a and b must have one dimension")
     kind = common_type(given, place.type_of(second))
-    both = [place.dense(place.canonical(each), kind) for each in (first, second)]
-    merged: Array
+    both: list[Any] = [place.dense(place.canonical(each), kind) for each in (first, second)]
     if not place.is_plain(*both):
-        merged = sort(place.xp.concatenate(both), descending=descending)
-        return merged
-    merged = place.empty((len(first) + len(second),), kind)
+        ordered: Array = sort(place.xp.concatenate(both), descending=descending)
+        return ordered
+    merged: Array = place.empty((len(first) + len(second),), kind)
     place.run("merge", *map(place.export, (*both, merged)), direction(descending))
     return merged

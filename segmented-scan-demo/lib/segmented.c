@@ -148,6 +148,34 @@ upsw_status upsw_recurrence(upsw_context *ctx, upsw_segments segments, size_t wi
     return run(ctx, &job);
 }
 
+upsw_status upsw_recurrence_gradients(upsw_context *ctx, upsw_segments segments, size_t width,
+                                      upsw_array factors, upsw_array results, upsw_array gradient,
+                                      upsw_array of_factors, upsw_array of_terms, unsigned flags)
+{
+    segmented_job job;
+    UPSW_TRY(check_operands(ctx, segments, width, "gradient", gradient, of_terms, UPSW_SUM, &job));
+    UPSW_TRY(upsw_check_flags(ctx, flags, UPSW_REVERSE));
+    if (!upsw_is_float(gradient.type))
+        return UPSW_REFUSE(ctx, "gradient is %s, but must have a float type",
+                           upsw_type_name(gradient.type));
+    enum { OUTPUTS = 2, ALIKE = 4, ARRAYS = 6 };
+    const char *const names[ALIKE] = {"of_factors", "of_terms", "factors", "results"};
+    const upsw_array all[ARRAYS] = {of_factors, of_terms, factors,
+                                    results,    gradient, upsw_marks_of(segments)};
+    for (int each = 0; each < ALIKE; each++) {
+        UPSW_TRY(upsw_check_array(ctx, names[each], all[each]));
+        UPSW_TRY(upsw_check_type(ctx, names[each], all[each], gradient.type));
+        UPSW_TRY(upsw_check_count(ctx, names[each], all[each], gradient.count));
+        for (int other = each + 1; each < OUTPUTS && other < ARRAYS; other++)
+            UPSW_TRY(upsw_check_apart(ctx, "an output and another array", all[each], all[other]));
+    }
+    job.kind = SEGMENTED_INCLUSIVE;
+    job.reversed = !(flags & UPSW_REVERSE);
+    job.recurrence =
+        (recurrence_parts){factors.data, width, 1, NULL, results.data, of_factors.data};
+    return run(ctx, &job);
+}
+
 /* Ends the checks of a job by keys or heads, whose other arrays are well formed, and runs it. */
 static upsw_status run_counted(upsw_context *ctx, segmented_job job, const char *out_name,
                                upsw_array keys_out, uint64_t *count)

@@ -14,6 +14,11 @@ typedef struct {
     const void *factors;
     size_t per_record, per_column; /* the steps from one factor to the next */
     const void *starts;            /* a record for each segment, or NULL for zeros */
+
+    /* Unless NULL, the job walks back through a recurrence that gave these results. `in` is their
+     * gradient, and `out` the terms'. */
+    const void *results;
+    void *of_factors;
 } recurrence_parts;
 
 typedef struct {

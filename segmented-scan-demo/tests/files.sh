@@ -20,6 +20,7 @@ printf 'city,rain\na,1\na,NA\na,2\nb,\na,4\n,8\na,16\nTotal,31\n' >gaps.csv
 check_results() {
     expect_output '1 3 3 4 9' run scan items.txt --keys keys.txt
     expect_output '0 1 0 3 0' run scan - --heads heads.bin --exclusive <items.txt
+    expect_output '5 3 0 11 6 0' run scan - --rows 3 --exclusive --reverse <<<'1 2 3 4 5 6'
     expect_output '1 3 3 7 12' run scan items.txt --offsets offsets.txt
     expect_output '3 3 0.5 2' run scan - --rows 2 --op max <<<'3 1 0.5 2'
     expect_output '3 3 9' run reduce items.txt --keys keys.txt

@@ -122,6 +122,42 @@ static void every_form(test *t)
     }
 }
 
+static void gradients(test *t)
+{
+    const size_t widths[] = {1, 1, 3, 600};
+    for (unsigned turn = 0; turn < (t->slow ? 40 : 200); turn++) {
+        const uint64_t word = random_word(2, turn);
+        const size_t width = widths[turn % 4], count = 100 * ((t->slow ? 152 : 2000) / width + 4);
+        const upsw_type type = UPSW_F32 + word % 4;
+        const unsigned flags = word & 4 ? UPSW_REVERSE : 0;
+        upsw_segments segments = any_segments(t, count, turn);
+        test_context(t, "%s, width %zu, kind %d, flags %u", upsw_type_name(type), width,
+                     segments.kind, flags);
+        const upsw_array factors = exact_factors(t, count * width, type, turn);
+        const upsw_array results = exact_factors(t, count * width, type, turn + 1);
+        const upsw_array gradient = items_for(t, UPSW_SUM, count * width, type);
+        upsw_array wanted[2], got[2];
+        for (int i = 0; i < 2; i++) {
+            wanted[i] = fill_random(test_host(t, count * width, type), turn);
+            got[i] = test_input(t, wanted[i], word >> (4 + i) & 1);
+        }
+        reference_recurrence_gradients(segments, width, factors, results, gradient, wanted[0],
+                                       wanted[1], flags);
+        if (segments.kind != UPSW_BY_ROWS)
+            segments.array = test_input(t, segments.array, 0);
+        const upsw_array placed = test_input(t, factors, 0);
+        CHECK_REFUSED(t, upsw_recurrence_gradients(t->ctx, segments, width, placed, placed, placed,
+                                                   got[0], got[0], flags));
+        CHECK_OK(t, upsw_recurrence_gradients(t->ctx, segments, width, placed,
+                                              test_input(t, results, 0), test_input(t, gradient, 0),
+                                              got[0], got[1], flags));
+        CHECK_OK(t, upsw_wait(t->ctx));
+        for (int i = 0; i < 2; i++)
+            CHECK_CLOSE(t, test_download(t, got[i]), wanted[i], 0);
+        test_release(t);
+    }
+}
+
 /* Factors near 1 carry a value across many tiles. */
 static void slow_decay(test *t)
 {
@@ -141,6 +177,7 @@ const test_case recurrence_cases[] = {
     {"recurrence: products of factors that overflow or underflow", factors_out_of_range},
     {"recurrence: an infinity stays in its segment", infinities_stay_in_their_segment},
     {"recurrence: every type, width, direction, and kind of factors and segments", every_form},
+    {"recurrence: gradients", gradients},
     {"recurrence: a slow decay", slow_decay},
     {NULL},
 };

@@ -20,7 +20,17 @@ if TYPE_CHECKING:
     import jax
     import torch
 
-__all__ = ["FLOATS", "HALVES", "SIGNED", "UNSIGNED", "Array", "Library", "NumPy", "PyTorch", "Shape"]
+__all__ = [
+    "FLOATS",
+    "HALVES",
+    "SIGNED",
+    "UNSIGNED",
+    "Array",
+    "Library",
+    "NumPy",
+    "PyTorch",
+    "Shape",
+]
 
 # Where a library has no annotations its entry matches anything, so NumPy's must come last.
 Array = TypeVar("Array", "cupy.ndarray", "jax.Array", "torch.Tensor", NDArray[Any])
@@ -47,7 +57,9 @@ def library_of_class(kind: type) -> type[Library] | None:
     if issubclass(kind, np.ma.MaskedArray):
         raise TypeError("Upsweep does not take masked arrays: pass array.filled() or .compressed()")
     if is_a("jax.core", "Tracer"):
-        raise TypeError("jax.jit, jax.grad and jax.vmap are not supported: call Upsweep outside them")
+        raise TypeError(
+            "jax.jit, jax.grad and jax.vmap are not supported: call Upsweep outside them"
+        )
     known = (
         ("numpy", "ndarray", NumPy),
         ("torch", "Tensor", PyTorch),

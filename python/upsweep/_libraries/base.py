@@ -56,7 +56,7 @@ class Library(ABC):
         return False
 
     def is_plain(self, *arguments: Any) -> bool:
-        """Whether nothing records, traces or transforms what is done with the arrays among these."""
+        """Whether nothing records, traces or transforms what is done with these arguments."""
         return True
 
     def empty(self, shape: Shape, name: str) -> Any:
@@ -74,6 +74,10 @@ class Library(ABC):
     def dense(self, array: Any, name: str | None = None) -> Any:
         """The array, contiguous and of the named type; itself if it is that already."""
         return array.astype(name or array.dtype, order="C", copy=False)
+
+    def where(self, condition: Any, chosen: Any, otherwise: Any) -> Any:
+        """For arrays of any one type."""
+        return self.xp.where(condition, chosen, otherwise)
 
     def copy(self, array: Any) -> Any:
         return array.copy()

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .base import TYPES, Library, Shape
+from .base import TYPES, UNSIGNED, Library, Shape
 
 
 class PyTorch(Library):
@@ -73,6 +73,15 @@ class PyTorch(Library):
         if name and array.dtype is not self.dtypes[name]:
             array = array.to(self.dtypes[name], memory_format=self.xp.contiguous_format)
         return array if self.is_dense(array) else self.copy(array)
+
+    def where(self, condition: Any, chosen: Any, otherwise: Any) -> Any:
+        name = self.names[chosen.dtype]
+        if name not in UNSIGNED:
+            return self.xp.where(condition, chosen, otherwise)
+        signed = self.dtypes[name[1:]]  # on a GPU, PyTorch has none for wide unsigned types
+        return self.xp.where(condition, chosen.view(signed), otherwise.view(signed)).view(
+            chosen.dtype
+        )
 
     def copy(self, array: Any) -> Any:
         return array.clone(memory_format=self.xp.contiguous_format)

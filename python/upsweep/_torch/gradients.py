@@ -84,8 +84,17 @@ def is_source(items: Tensor, results: Tensor) -> Tensor:
 
 @gradient_of("scan", lambda inputs: (2,) if inputs[5] == "sum" else (0, 2))
 def scan(
-    place: Place, gradient: Tensor, wanted: Any, items: Any, by: str, marks: Any, rows: int,
-    width: int, op: str, flags: int, *rest: Any,
+    place: Place,
+    gradient: Tensor,
+    wanted: Any,
+    items: Any,
+    by: str,
+    marks: Any,
+    rows: int,
+    width: int,
+    op: str,
+    flags: int,
+    *rest: Any,
 ) -> tuple[Any, ...]:
     walk = Walk(place, Segments(by, marks, rows, width), flags & REVERSE, gradient.numel())
     back = walk.back()
@@ -106,8 +115,16 @@ def scan(
 
 @gradient_of("reduce", lambda inputs: (2,) if inputs[5] == "sum" else (0, 2, 9))
 def reduce(
-    place: Place, gradient: Tensor, wanted: Any, items: Any, by: str, marks: Any, rows: int,
-    width: int, op: str, *rest: Any,
+    place: Place,
+    gradient: Tensor,
+    wanted: Any,
+    items: Any,
+    by: str,
+    marks: Any,
+    rows: int,
+    width: int,
+    op: str,
+    *rest: Any,
 ) -> tuple[Any, ...]:
     shape = items if op == "sum" else items.shape
     walk = Walk(place, Segments(by, marks, rows, width), 0, math.prod(shape))
@@ -123,9 +140,24 @@ def reduce(
 
 @gradient_of("recur", lambda inputs: (0, 2, 4, 9))
 def recur(
-    place: Place, gradient: Tensor, wanted: Any, factors: Tensor, shape: Any, initial: Any, by: str,
-    marks: Any, rows: int, width: int, flags: int, check: bool, out: Tensor,
+    place: Place,
+    gradient: Tensor,
+    wanted: Any,
+    factors: Tensor,
+    shape: Any,
+    initial: Any,
+    by: str,
+    marks: Any,
+    rows: int,
+    width: int,
+    flags: int,
+    check: bool,
+    out: Tensor,
 ) -> tuple[Any, ...]:
+    is_full = factors.numel() == gradient.numel() and initial is None
+    if is_full and wanted[0] and not torch.is_grad_enabled():  # this way has no gradient of its own
+        where = by, marks, rows, width, flags & REVERSE
+        return (*primitives.recur_back(place, factors, out, gradient, *where), None)
     walk = Walk(place, Segments(by, marks, rows, width), flags & REVERSE, gradient.numel())
     back, spacing = walk.back(), flags & (FACTOR_PER_RECORD | FACTOR_PER_COLUMN)
     if spacing == FACTOR_PER_COLUMN or (not spacing and factors.numel() == 1):
@@ -146,7 +178,13 @@ def recur(
 
 @gradient_of("reduce_by_id", lambda inputs: (0,) if inputs[3] == "sum" else (0, 1, 6))
 def reduce_by_id(
-    place: Place, gradient: Tensor, wanted: Any, ids: Tensor, items: Any, groups: int, op: str,
+    place: Place,
+    gradient: Tensor,
+    wanted: Any,
+    ids: Tensor,
+    items: Any,
+    groups: int,
+    op: str,
     *rest: Any,
 ) -> tuple[Any, ...]:
     ids = ids.long()
@@ -165,7 +203,9 @@ def reduce_by_id(
     elif op != "sum":
         sources = is_source(items, spread(rest[-1], 0))
         kind = place.type_of(gradient)
-        ties = primitives.reduce_by_id(place, ids, sources.to(gradient.dtype), groups, "sum", kind, False)
+        ties = primitives.reduce_by_id(
+            place, ids, sources.to(gradient.dtype), groups, "sum", kind, False
+        )
         shares = torch.where(sources, shares / spread(ties, 1), 0)
     return None, shares
 
@@ -182,7 +222,12 @@ def summed(place: Place, rows: Tensor, indices: Tensor, count: int) -> Any:
 
 @gradient_of("take", lambda inputs: (1,))
 def take(
-    place: Place, gradient: Tensor, wanted: Any, shape: Any, indices: Tensor, distinct: bool,
+    place: Place,
+    gradient: Tensor,
+    wanted: Any,
+    shape: Any,
+    indices: Tensor,
+    distinct: bool,
     *rest: Any,
 ) -> tuple[Any, ...]:
     width, indices = math.prod(shape[1:]), indices.reshape(-1)

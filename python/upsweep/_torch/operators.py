@@ -27,7 +27,8 @@ class ShapesOnly(Place):
 def for_real(body: Primitive, *arguments: Any) -> Any:
     place = locate(arguments[0])[0]
     return body(
-        place, *(place.dense(each) if isinstance(each, torch.Tensor) else each for each in arguments)
+        place,
+        *(place.dense(each) if isinstance(each, torch.Tensor) else each for each in arguments),
     )
 
 
@@ -79,7 +80,9 @@ def call_operator(name: str, arguments: tuple[Any, ...]) -> Any:
     if forward_ad._current_level >= 0 and any(each.is_floating_point() for each in tensors):
         raise NotImplementedError("Upsweep has no forward-mode derivatives")
     if name not in formulas:
-        arguments = tuple(each.detach() if isinstance(each, torch.Tensor) else each for each in arguments)
+        arguments = tuple(
+            each.detach() if isinstance(each, torch.Tensor) else each for each in arguments
+        )
     is_traced = any(type(each) not in (torch.Tensor, torch.nn.Parameter) for each in tensors)
     if is_traced and "bool check)" in definitions[name][0]:
         arguments = (*arguments[:-1], False)

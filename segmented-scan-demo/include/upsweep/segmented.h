@@ -52,6 +52,14 @@ UPSW_API upsw_status upsw_recurrence(upsw_context *ctx, upsw_segments segments, 
                                      upsw_array factors, upsw_array terms, upsw_array initial,
                                      upsw_array out, unsigned flags);
 
+/* The backward pass of a recurrence that had a factor for each term, no `initial`, and these flags.
+ * From its `results` and their `gradient`, it gives those of the factors and the terms. All five
+ * arrays have one count and one float type, and each output lies apart from the others. */
+UPSW_API upsw_status upsw_recurrence_gradients(upsw_context *ctx, upsw_segments segments,
+                                               size_t width, upsw_array factors, upsw_array results,
+                                               upsw_array gradient, upsw_array of_factors,
+                                               upsw_array of_terms, unsigned flags);
+
 /* In the next three calls the number of segments is known only afterwards: it is written to
  * `*count`, in backend memory. Outputs have room for in.count or keys.count items, and lie apart
  * from the inputs and from each other. Their items past *count are left alone. */

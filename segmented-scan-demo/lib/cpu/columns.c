@@ -11,9 +11,13 @@ typedef struct {
     upsw_wide_item items[STRIP_COLUMNS], factors[STRIP_COLUMNS];
 } batch;
 
+/* When the running value meets an item's factor. */
+typedef enum { NO_FACTOR, BEFORE_ITEM, AFTER_ITEM } factor_use;
+
 typedef struct {
     wide_kind kind;
-    bool recurs, exclusive;
+    factor_use use;
+    bool exclusive;
     uint64_t flip;
 } item_rule;
 
@@ -21,16 +25,18 @@ UPSW_INLINE void take_item(item_rule rule, upsw_wide_item *value, int64_t *expon
                            upsw_wide_item *item, const upsw_wide_item *factor)
 {
     const upsw_wide_item before = wide_result(rule.kind, *value, exponent);
-    if (rule.recurs)
+    if (rule.use == BEFORE_ITEM)
         value->f64 *= factor->f64;
     wide_absorb(rule.kind, rule.flip, value, exponent, *item, 0);
     item->u64 = rule.exclusive ? before.u64 : wide_result(rule.kind, *value, exponent).u64;
+    if (rule.use == AFTER_ITEM)
+        value->f64 *= factor->f64;
 }
 
-UPSW_INLINE void take_batch(wide_kind kind, bool recurs, batch *restrict own,
+UPSW_INLINE void take_batch(wide_kind kind, factor_use use, batch *restrict own,
                             column_strip *restrict strip)
 {
-    const item_rule rule = {kind, recurs, own->exclusive, own->flip};
+    const item_rule rule = {kind, use, own->exclusive, own->flip};
     const size_t records = own->records, columns = own->columns;
     const size_t start = own->reversed ? (records - 1) * columns : 0;
     const size_t step = own->reversed ? -columns : columns;
@@ -51,17 +57,20 @@ UPSW_INLINE void take_batch(wide_kind kind, bool recurs, batch *restrict own,
     }
 }
 
-UPSW_INLINE void take_any_batch(wide_kind kind, bool recurs, batch *own, column_strip *strip)
+UPSW_INLINE void take_any_batch(wide_kind kind, factor_use use, batch *own, column_strip *strip)
 {
-    if (recurs)
-        take_batch(WIDE_SUM, true, own, strip);
+    if (use == BEFORE_ITEM)
+        take_batch(WIDE_SUM, BEFORE_ITEM, own, strip);
+    else if (use == AFTER_ITEM)
+        take_batch(WIDE_SUM, AFTER_ITEM, own, strip);
     else
-        WITH_WIDE_KIND(kind, take_batch, false, own, strip);
+        WITH_WIDE_KIND(kind, take_batch, NO_FACTOR, own, strip);
 }
 
-UPSW_AVX2 static void take_batch_avx2(wide_kind kind, bool recurs, batch *own, column_strip *strip)
+UPSW_AVX2 static void take_batch_avx2(wide_kind kind, factor_use use, batch *own,
+                                      column_strip *strip)
 {
-    take_any_batch(kind, recurs, own, strip);
+    take_any_batch(kind, use, own, strip);
 }
 
 /* Gives each of the batch's items its factor. The factors that are read are spread out in place. */
@@ -85,6 +94,7 @@ void upsw_run_columns(const segmented_job *job, wide_op op, column_task task, si
                       size_t end, column_strip *strip)
 {
     const bool recurs = job->recurrence.factors && task != RUN_FACTORS;
+    const factor_use use = !recurs ? NO_FACTOR : job->recurrence.results ? AFTER_ITEM : BEFORE_ITEM;
     const wide_kind kind = task == RUN_FACTORS ? WIDE_PRODUCT : op.kind;
     const size_t most = strip->count == job->width ? STRIP_COLUMNS / job->width : 1;
     batch own;
@@ -101,10 +111,30 @@ void upsw_run_columns(const segmented_job *job, wide_op op, column_task task, si
         if (task != RUN_FACTORS)
             upsw_read_wide(job->in, item, count, own.items);
         if (UPSW_HAS_AVX2)
-            take_batch_avx2(kind, recurs, &own, strip);
+            take_batch_avx2(kind, use, &own, strip);
         else
-            take_any_batch(kind, recurs, &own, strip);
+            take_any_batch(kind, use, &own, strip);
         if (task == RUN_AND_WRITE)
             upsw_write_wide(own.items, job->out, item, count);
+    }
+}
+
+void upsw_factor_gradients(const segmented_job *job, size_t first, size_t end, bool are_first,
+                           const column_strip *strip)
+{
+    const size_t most = strip->count == job->width ? STRIP_COLUMNS / job->width : 1;
+    const upsw_array results = upsw_view(job->recurrence.results, 0, job->in.type);
+    upsw_wide_item gradients[STRIP_COLUMNS], earlier[STRIP_COLUMNS];
+    for (size_t record = first; record < end; record += most) {
+        const size_t item = record * job->width + strip->first;
+        const size_t count = upsw_smaller(most, end - record) * strip->count;
+        upsw_read_wide(job->out, item, count, gradients);
+        if (!are_first)
+            upsw_read_wide(results, job->reversed ? item - job->width : item + job->width, count,
+                           earlier);
+        for (size_t i = 0; i < count; i++)
+            gradients[i].f64 *= are_first ? 0 : earlier[i].f64;
+        upsw_write_wide(gradients, upsw_view(job->recurrence.of_factors, 0, job->in.type), item,
+                        count);
     }
 }

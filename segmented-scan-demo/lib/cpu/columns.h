@@ -22,3 +22,8 @@ typedef enum {
 /* Takes the records from `first` up to `end` into the strip's values, in the job's direction. */
 void upsw_run_columns(const segmented_job *job, wide_op op, column_task task, size_t first,
                       size_t end, column_strip *strip);
+
+/* Writes the gradients of those records' factors, once their terms' are written. Records that
+ * `are_first` in their recurrence have no result before them. */
+void upsw_factor_gradients(const segmented_job *job, size_t first, size_t end, bool are_first,
+                           const column_strip *strip);

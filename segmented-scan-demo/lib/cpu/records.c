@@ -83,7 +83,13 @@ static void run_stretch(const record_plan *plan, stretch own, column_task task, 
     else if (own.opens)
         fill(strip, (upsw_wide_item){.u64 = job->initial.u64});
     const size_t first = job->reversed ? plan->count - own.end : own.first;
-    upsw_run_columns(job, plan->op, task, first, first + (own.end - own.first), strip);
+    const size_t end = first + (own.end - own.first);
+    upsw_run_columns(job, plan->op, task, first, end, strip);
+    if (task == RUN_AND_WRITE && job->recurrence.results) {
+        const size_t cut = job->reversed ? first + own.closes : end - own.closes;
+        upsw_factor_gradients(job, first, cut, job->reversed, strip);
+        upsw_factor_gradients(job, cut, end, !job->reversed, strip);
+    }
 }
 
 static void find_tail(const record_plan *plan, stretch own, size_t end, column_strip *strip,

@@ -26,6 +26,26 @@ struct affine {
         term = fma(factor, term, later_term);
     }
 
+    // The map of a stretch with these factors. Their plain product serves unless it strays far.
+    template <class Factor, int count>
+    __device__ static affine from(const Factor (&factors)[count], T term)
+    {
+        affine map = {1, term, 0};
+        T least = 1, most = 1;
+        for (Factor factor : factors) {
+            map.fraction *= T(factor);
+            least = fmin(least, fabs(map.fraction));
+            most = fmax(most, fabs(map.fraction));
+        }
+        if (!(least > T(0x1p-120) && most < T(0x1p120))) {
+            map.fraction = 1;
+            for (Factor factor : factors)
+                map.append(T(factor), 0);
+            map.term = term;
+        }
+        return map.normalised();
+    }
+
     __device__ affine normalised() const
     {
         const int far = 1 << 29; // beyond any float, with room to add two

@@ -26,6 +26,13 @@ struct record_heads {
         const size_t past = first % row_length, gap = past ? row_length - past : 0;
         return gap < (size_t)count ? row_pattern << gap & bits_below(count) : 0;
     }
+
+    // The same for those that end a segment, where there are `total` positions.
+    __device__ uint32_t lasts_from(size_t first, int count, size_t total) const
+    {
+        const bool ends_all = count > 0 && first + count == total;
+        return from(first + 1, count - ends_all) | (ends_all ? 1u << (count - 1) : 0);
+    }
 };
 
 static __global__ void mark_by_labels(const void *labels, int label_size, bool by_keys,

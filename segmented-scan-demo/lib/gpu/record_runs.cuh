@@ -1,18 +1,20 @@
 // A thread's run in a scan of records: one column of a few neighbouring records, in registers.
-// There is a kind of run for a scan and one for a recurrence.
+// This file has the run of a scan; recurrence_runs.cuh has two more kinds.
 #pragma once
 
-#include "affine.cuh"
+#include "common/lib/gpu/with_operator.cuh"
 #include "lib/segmented_job.h"
+
+#include <upsweep/device/scan.cuh>
 
 namespace upsw
 {
 
 struct run_place {
     size_t record, column, width;
-    int direction; // 1 or -1
-    int count;     // of its records that exist; the others read as zeros
-    uint32_t heads;
+    int direction;         // 1 or -1
+    int count;             // of its records that exist; the others read as zeros
+    uint32_t heads, lasts; // a bit for each record that begins its segment, or ends it
 
     // Calls visit(row, its item), in an array with these steps from one record and column to the
     // next.
@@ -26,12 +28,67 @@ struct run_place {
             if (row < count)
                 visit(row, *item);
     }
+
+    // A whole run of single items is moved in vectors, if it lies in them. Otherwise this is NULL.
+    template <int rows, class T>
+    __device__ T *in_vectors(T *array, size_t per_record) const
+    {
+        T *lowest = array + (direction < 0 ? record - (rows - 1) : record);
+        return per_record == 1 && count == rows && bytes_past(lowest, vector_bytes) == 0 ? lowest
+                                                                                         : nullptr;
+    }
+
+    template <bool single, int rows, class T>
+    __device__ void read(T (&items)[rows], const T *array, size_t per_record,
+                         size_t per_column = 1) const
+    {
+        using vector = pack<T, T>;
+        if (const T *lowest = single ? in_vectors<rows>(array, per_record) : nullptr) {
+            vector vectors[rows / vector::size];
+            for (int i = 0; i < rows / vector::size; i++)
+                vectors[i] = ((const vector *)lowest)[i];
+            auto at = [&](int row) {
+                return vectors[row / vector::size].items[row % vector::size];
+            };
+            for (int row = 0; row < rows; row++)
+                items[row] = direction < 0 ? at(rows - 1 - row) : at(row);
+            return;
+        }
+        for (T &item : items)
+            item = T();
+        for_items<rows>(array, per_record, per_column, [&](int row, T item) { items[row] = item; });
+    }
+
+    template <bool single, int rows, class T>
+    __device__ void write(const T (&items)[rows], T *array) const
+    {
+        using vector = pack<T, T>;
+        T *lowest = single ? in_vectors<rows>(array, 1) : nullptr;
+        if (!lowest)
+            return for_items<rows>(array, width, 1, [&](int row, T &item) { item = items[row]; });
+        for (int first = 0; first < rows; first += vector::size) {
+            vector own;
+            for (int k = 0; k < vector::size; k++)
+                own.items[k] = direction < 0 ? items[rows - 1 - first - k] : items[first + k];
+            *(vector *)(lowest + first) = own;
+        }
+    }
+
+    template <bool single, int rows, class T>
+    __device__ void prefetch(const T *array, size_t per_record, size_t per_column = 1) const
+    {
+        for_items<rows>(array, per_record, per_column, [&](int row, const T &item) {
+            if (!single || row * sizeof(T) % 32 == 0)
+                prefetch_sector(&item);
+        });
+    }
 };
 
 template <class In, class Out, class Op>
 struct scan_of_column {
     using Value = value_for<Op>;
-    static constexpr int rows = sizeof(Value) > 4 ? 8 : 16;
+    static constexpr int rows = sizeof(Value) > 4 ? 8 : 16, most_threads = 1024;
+    static constexpr bool single = false; // whether the width is 1
     const In *in;
     Out *out;
     Value initial;
@@ -49,6 +106,8 @@ struct scan_of_column {
         return own;
     }
 
+    __device__ void prefetch(run_place at) const { at.prefetch<single, rows>(in, at.width); }
+
     __device__ Value reduce(const run &own, run_place at) const
     {
         Value total = op.identity();
@@ -64,77 +123,6 @@ struct scan_of_column {
             const Value before = at.heads >> row & 1 ? initial : running;
             running = op(before, Value(own.items[row]));
             result = Out(exclusive ? before : running);
-        });
-    }
-};
-
-template <class T>
-struct recurrence_of_column {
-    using Real = register_for<T>;
-    using Value = affine<Real>;
-    static constexpr int rows = sizeof(T) > 4 ? 8 : 16;
-    const T *terms;
-    T *out;
-    recurrence_parts parts;
-    upsw_offsets table;
-    composition<Real> op;
-
-    // A head's term takes in what comes before its segment, and so is its result.
-    struct run {
-        Real factors[rows], terms[rows];
-    };
-
-    __device__ static __attribute__((noinline)) Real start_for(const T *column, size_t width,
-                                                               upsw_offsets table, size_t record)
-    {
-        const size_t next = upsw_first_segment_from(table, record + 1);
-        return next > 0 ? Real(column[(next - 1) * width]) : 0;
-    }
-
-    __device__ run load(run_place at) const
-    {
-        T factors[rows] = {}, items[rows] = {};
-        at.for_items<rows>((const T *)parts.factors, parts.per_record, parts.per_column,
-                           [&](int row, T factor) { factors[row] = factor; });
-        at.for_items<rows>(terms, at.width, 1, [&](int row, T term) { items[row] = term; });
-        run own;
-        for (int row = 0; row < rows; row++) {
-            own.factors[row] = factors[row];
-            own.terms[row] = items[row];
-        }
-#pragma unroll 1
-        for (uint32_t heads = at.heads; heads; heads &= heads - 1) {
-            const int head = __ffs(heads) - 1;
-            const Real start = parts.starts
-                                   ? start_for((const T *)parts.starts + at.column, at.width, table,
-                                               at.record + head * at.direction)
-                                   : 0;
-#pragma unroll
-            for (int row = 0; row < rows; row++)
-                own.terms[row] =
-                    row == head ? fma(own.factors[row], start, own.terms[row]) : own.terms[row];
-        }
-        return own;
-    }
-
-    __device__ Value reduce(const run &own, run_place at) const
-    {
-        Value map = op.identity();
-#pragma unroll
-        for (int row = 0; row < rows; row++) {
-            map.append(own.factors[row], own.terms[row]);
-            map.term = at.heads >> row & 1 ? own.terms[row] : map.term;
-        }
-        return map.normalised();
-    }
-
-    __device__ void scan(const run &own, run_place at, Value before) const
-    {
-        Real value = before.term;
-        at.for_items<rows>(out, at.width, 1, [&](int row, T &result) {
-            value =
-                at.heads >> row & 1 ? own.terms[row] : fma(own.factors[row], value, own.terms[row]);
-            result = T(value);
         });
     }
 };

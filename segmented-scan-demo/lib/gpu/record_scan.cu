@@ -4,15 +4,17 @@
 //
 // Where a chunk may begin inside a segment, an earlier launch finds each chunk's tail: what it
 // passes on to the next. That launch reads a chunk only back to its last head.
+#include "common/lib/knob.h"
 #include "record_heads.cuh"
-#include "record_runs.cuh"
+#include "recurrence_runs.cuh"
 #include "restarting.cuh"
 
 #include <algorithm>
+#include <upsweep/device/block_scan.cuh>
 
 using namespace upsw;
 
-constexpr int most_threads = 1024;
+constexpr int resident_threads = 1024; // on each multiprocessor
 
 struct record_walk {
     upsw_offsets table;
@@ -21,31 +23,38 @@ struct record_walk {
     size_t chunk_size; // in records; for a count, 0
     int columns, groups;
     bool reversed;
+    int prefetches;
+    size_t ahead;
 };
 
 // Scans one value from each thread, down each column. Two buffers in shared memory take turns, so a
 // round needs one barrier.
-template <class Carry, class Join>
+template <bool single, class Carry, class Join>
 __device__ static scanned<Carry> scan_groups(Carry own, Join join, int columns, int column,
                                              int &buffer)
 {
-    const int thread = threadIdx.x, threads = blockDim.x;
-#pragma unroll 1
-    for (int gap = columns;; gap *= 2) {
-        buffer ^= threads;
-        Carry *all = dynamic_shared<Carry>() + buffer;
-        all[thread] = own;
+    if constexpr (single) {
         __syncthreads();
-        if (gap >= threads)
-            return {thread >= columns ? all[thread - columns] : join.identity(),
-                    all[threads - columns + column]};
-        if (thread >= gap)
-            own = join(all[thread - gap], own);
+        return block_scan(own, join);
+    } else {
+        const int thread = threadIdx.x, threads = blockDim.x;
+#pragma unroll 1
+        for (int gap = columns;; gap *= 2) {
+            buffer ^= threads;
+            Carry *all = dynamic_shared<Carry>() + buffer;
+            all[thread] = own;
+            __syncthreads();
+            if (gap >= threads)
+                return {thread >= columns ? all[thread - columns] : join.identity(),
+                        all[threads - columns + column]};
+            if (thread >= gap)
+                own = join(all[thread - gap], own);
+        }
     }
 }
 
 template <class Work, class Carry = carry<typename Work::Value>>
-__global__ static void __launch_bounds__(most_threads)
+__global__ static void __launch_bounds__(Work::most_threads)
     walk_strips(Work work, record_walk walk, Carry *tails, bool finds_tails)
 {
     const restarting<Carry, decltype(work.op)> join = {work.op};
@@ -70,23 +79,34 @@ __global__ static void __launch_bounds__(most_threads)
 #pragma unroll 4
         for (size_t earlier = group * share; earlier < stop && has_column; earlier++)
             carried = join(carried, tails[earlier * walk.width + column]);
-        carried = scan_groups(carried, join, walk.columns, in_strip, buffer).total;
+        carried = scan_groups<Work::single>(carried, join, walk.columns, in_strip, buffer).total;
     }
 
-#pragma unroll 1
-    for (size_t done = 0; done < end - first; done += step) {
+    auto place_at = [&](size_t done, size_t first, size_t end) {
         const size_t position =
             first + (finds_tails ? size - step - done : done) + group * Work::rows;
         const int records = (int)min(end - min(position, end), (size_t)Work::rows);
-        const run_place at = {directed(walk.reversed, position, count),
-                              has_column ? column : 0,
-                              walk.width,
-                              walk.reversed ? -1 : 1,
-                              has_column ? records : 0,
-                              walk.heads.from(position, records)};
+        return run_place{directed(walk.reversed, position, count),
+                         has_column ? column : 0,
+                         walk.width,
+                         walk.reversed ? -1 : 1,
+                         has_column ? records : 0,
+                         walk.heads.from(position, records),
+                         walk.heads.lasts_from(position, records, count)};
+    };
+#pragma unroll 1
+    for (size_t done = 0; done < end - first; done += step) {
+        const run_place at = place_at(done, first, end);
         const auto run = work.load(at);
-        const scanned<Carry> groups = scan_groups(Carry{at.heads != 0, work.reduce(run, at)}, join,
-                                                  walk.columns, in_strip, buffer);
+        if (walk.prefetches) {
+            const bool more = done + step < end - first;
+            if (more || walk.prefetches == 2)
+                work.prefetch(place_at(more ? done + step : 0,
+                                       more ? first : first + walk.ahead * size,
+                                       more ? end : count));
+        }
+        const scanned<Carry> groups = scan_groups<Work::single>(
+            Carry{at.heads != 0, work.reduce(run, at)}, join, walk.columns, in_strip, buffer);
         if (finds_tails) {
             carried = join(groups.total, carried);
             if (carried.heads)
@@ -109,29 +129,32 @@ static void shape_blocks(record_walk &walk, int threads, size_t item_size, int r
     const size_t wanted = line * pieces_of(threads / line, useful_groups);
     walk.columns = (int)(walk.width < std::min<size_t>(2 * wanted, threads) ? walk.width : wanted);
     walk.groups = (int)std::min<size_t>(threads / walk.columns, useful_groups);
+    if (walk.width == 1)
+        walk.groups = pieces_of(walk.groups, warp_size) * warp_size;
     walk.strips = pieces_of(walk.width, walk.columns);
 }
 
 // Gives whether the chunks are whole rows, which need no tails.
-static bool cut_into_chunks(const upsw_context *ctx, record_walk &walk, size_t item_size, int rows)
+static bool cut_into_chunks(const upsw_context *ctx, record_walk &walk, size_t item_size, int rows,
+                            int most_threads)
 {
     const upsw_offsets table = walk.table;
     const size_t multiprocessors = upsw_card_of(ctx).multiprocessors;
-    for (int threads = most_threads / 4; table.row_length && threads <= most_threads;
+    for (int threads = KNOB(LEAST, 256); table.row_length && threads <= most_threads;
          threads *= 2) {
         shape_blocks(walk, threads, item_size, rows);
         const size_t step = walk.groups * rows, length = table.row_length;
         walk.chunk_size = length * (length % step ? pieces_of(4 * step, length) : 1);
         walk.chunks = pieces_of(table.item_count, walk.chunk_size);
-        if (walk.chunks * walk.strips * threads >= multiprocessors * most_threads * 3 / 4)
+        if (walk.chunks * walk.strips * threads >= multiprocessors * resident_threads * 3 / 4)
             return true;
     }
-    const int threads = most_threads / 2;
+    const int threads = 512;
     shape_blocks(walk, threads, item_size, rows);
     const size_t step = walk.groups * rows;
     const size_t steps = pieces_of(table.item_count, step);
     const size_t wanted =
-        std::max<size_t>(multiprocessors * most_threads / threads / walk.strips, 1);
+        std::max<size_t>(multiprocessors * resident_threads / threads / walk.strips, 1);
     const size_t steps_each = std::max<size_t>(pieces_of(steps, wanted), steps <= 3 ? steps : 1);
     walk.chunks = pieces_of(steps, steps_each);
     walk.chunk_size = table.open_ended ? 0 : steps_each * step;
@@ -143,11 +166,15 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
 {
     record_walk walk = {job->table, {}, job->width};
     walk.reversed = job->reversed;
-    const bool whole_rows = cut_into_chunks(ctx, walk, upsw_type_size(job->in.type), Work::rows);
+    const bool whole_rows =
+        cut_into_chunks(ctx, walk, upsw_type_size(job->in.type), Work::rows, Work::most_threads);
     UPSW_TRY(find_heads(ctx, arena, job, &walk.heads));
     Carry *tails = take<Carry>(arena, whole_rows ? 0 : (walk.chunks - 1) * walk.width);
 
     const int threads = walk.columns * walk.groups;
+    walk.prefetches = KNOB(PF, 1);
+    walk.ahead = pieces_of(
+        (size_t)upsw_card_of(ctx).multiprocessors * (Work::most_threads / threads), walk.strips);
     auto walk_chunks = [&](size_t chunks, bool finds_tails) {
         return launch(ctx, {chunks * walk.strips, threads, 2 * threads * sizeof(Carry), true},
                       walk_strips<Work>, work, walk, tails, finds_tails);
@@ -156,14 +183,26 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
     return walk_chunks(walk.chunks, false);
 }
 
+template <class T, bool single, int Rows>
+static upsw_status recur(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
+{
+    const recurrence_columns<T, single, Rows> columns = {
+        (const T *)job->in.data, (T *)job->out.data, job->recurrence, job->table};
+    return job->recurrence.results
+               ? run(ctx, arena, job, gradients_of_column<T, single, Rows>{columns})
+               : run(ctx, arena, job, recurrence_of_column<T, single, Rows>{columns});
+}
+
 upsw_status upsw_record_scan_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
     if (job->recurrence.factors)
         return with_float(job->in.type, [&](auto item) {
             using T = decltype(item);
-            return run(ctx, arena, job,
-                       recurrence_of_column<T>{(const T *)job->in.data, (T *)job->out.data,
-                                               job->recurrence, job->table});
+            if (KNOB(ROWS, 16) == 8)
+                return job->width == 1 ? recur<T, true, 8>(ctx, arena, job)
+                                       : recur<T, false, 8>(ctx, arena, job);
+            return job->width == 1 ? recur<T, true, 16>(ctx, arena, job)
+                                   : recur<T, false, 16>(ctx, arena, job);
         });
     return with_operator(job->in.type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         using In = decltype(in);

@@ -116,8 +116,9 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
     const size_t shared_bytes =
         segmented_room<In, Out>{{cut.tile_size}, totals}.bytes(source.label_size);
 
-    tile_chain chain;
-    UPSW_TRY((make_chain<carry<value_for<Op>, uint64_t>>(ctx, cut.most_tiles, &chain)));
+    tile_chain chain = {};
+    if (cut.most_tiles > 1)
+        UPSW_TRY((make_chain<carry<value_for<Op>, uint64_t>>(ctx, cut.most_tiles, &chain)));
     if (source.offsets.table.offsets)
         UPSW_TRY(share_out_offsets(ctx, arena, &source.offsets, cut,
                                    {totals ? job->out.data : nullptr, sizeof(Out),
@@ -139,7 +140,8 @@ upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segme
         return job->kind == SEGMENTED_TOTALS ? upsw_record_totals_cuda(ctx, arena, job)
                                              : upsw_record_scan_cuda(ctx, arena, job);
     if (job->recurrence.factors)
-        return upsw_recurrence_cuda(ctx, arena, job);
+        return job->recurrence.results ? upsw_record_scan_cuda(ctx, arena, job)
+                                       : upsw_recurrence_cuda(ctx, arena, job);
     if (upsw_has_plain_totals(ctx, job))
         return upsw_plain_totals_cuda(ctx, arena, job);
     if (upsw_is_small_scan(ctx, job))

@@ -130,8 +130,9 @@ upsw_status scan_in_vectors(upsw_context *ctx, scan_arguments<In, Value, Out> jo
     const tiling cut = in_direction(
         cut_into_tiles(ctx, job.in, places, pack<Out, Out>::size, prefetch_bytes), job.reversed);
 
-    tile_chain chain;
-    UPSW_TRY(make_chain<Value>(ctx, cut.most_tiles, &chain));
+    tile_chain chain = {}; // a lone tile needs none, and so borrows no memory
+    if (cut.most_tiles > 1)
+        UPSW_TRY(make_chain<Value>(ctx, cut.most_tiles, &chain));
     return launch(ctx,
                   {cut.tile_count, cut.threads, scan_room<In, Out>{cut.tile_size}.bytes(), true},
                   scan_tiles<In, Value, Out, Op>, job, op, cut, chain);

@@ -161,7 +161,7 @@ static __global__ void __launch_bounds__(block_size) group_few(few_groups plan, 
 #pragma unroll
     for (int row = 0; row < rows && row < plan.warp_rows; row++) {
         const uint32_t place =
-            own[groups[row]] + lanes_before(lanes_in_group<group_bits>(groups[row]));
+            own[groups[row]] + lanes_before(lanes_in_group<group_bits>(groups[row], ids.groups));
         __syncwarp();
         atomicAdd(own + groups[row], 1u);
         __syncwarp();

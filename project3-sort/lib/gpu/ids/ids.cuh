@@ -25,13 +25,16 @@ __device__ void load_groups(Group (&groups)[rows], const id_list &ids, size_t fi
     });
 }
 
-// The lanes whose group, which has at most `bits` bits, is the same as this lane's.
+// The lanes whose group is the same as this lane's. None is above `highest`, which has at most
+// `bits` bits.
 template <int bits>
-__device__ unsigned lanes_in_group(unsigned group)
+__device__ unsigned lanes_in_group(unsigned group, unsigned highest)
 {
     unsigned alike = all_lanes;
 #pragma unroll
     for (int bit = 0; bit < bits; bit++) {
+        if (bit == bits - 2 && highest >> bit == 0)
+            break;
         const bool set = group >> bit & 1; // lanes_agreeing would run ptxas out of predicates
         alike &= __ballot_sync(all_lanes, set) ^ (set ? 0 : all_lanes);
     }

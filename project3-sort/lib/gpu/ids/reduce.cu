@@ -15,9 +15,9 @@ constexpr int block_warps = 8, block_size = block_warps * warp_size, rows = 8, g
 // Adds one item from each lane to a warp's table. Lanes of one group form a list; each takes in the
 // next one's value and then skips it, which halves the list, until the first has the total.
 template <class Value, class Op>
-__device__ static void add_row(Value *table, unsigned group, Value value, Op op)
+__device__ static void add_row(Value *table, unsigned group, unsigned highest, Value value, Op op)
 {
-    const unsigned alike = lanes_in_group<group_bits>(group);
+    const unsigned alike = lanes_in_group<group_bits>(group, highest);
     int next = __ffs(alike & ~1u << lane_index()) - 1;
 #pragma unroll 1
     while (__any_sync(all_lanes, next >= 0)) {
@@ -57,7 +57,7 @@ __global__ static void __launch_bounds__(block_size)
         load_groups(groups, ids, first + lane_index(), warp_size, end);
 #pragma unroll
         for (int row = 0; row < rows; row++)
-            add_row(own, groups[row], Value(items[row]), op);
+            add_row(own, groups[row], size - 1, Value(items[row]), op);
     }
     __syncthreads();
     for (int group = threadIdx.x; group < size - 1; group += block_size) {
