@@ -230,10 +230,12 @@ void write_settings(FILE *file, const arguments *args, const simulation *sim)
     if (sim->method->kind == IN_BLOCKS)
         fprintf(file, "# block-size: %d\n", sim->block_size);
     write_model(file, sim->work.model, in_full);
-    if (in_full) {
+    if (members > 1 || option_text(args, "flocks"))
         fprintf(file, "# flocks: %zu\n", members);
-        write_list(file, "noise", noises);
-    }
+    const float *each = noises.data;
+    const bool are_alike = memcmp(each, each + 1, (members - 1) * sizeof *each) == 0;
+    if (in_full)
+        write_list(file, "noise", are_alike ? upsw_slice(noises, 0, 1) : noises);
     free(seeds.data);
     free(noises.data);
 }

@@ -91,7 +91,7 @@ static upsw_status change_grid(upsw_flock *flock, const upsw_flock_model *model,
     UPSW_TRY(upsw_flock_get_state(flock, state));
     UPSW_TRY(upsw_check_boids(flock, model, state.data));
     flock->model = *model;
-    flock->grid = upsw_grid_for_flock(model, flock->member_size, flock->members);
+    flock->grid = upsw_grid_for_flock(model, flock->member_size, flock->members, flock->ctx->backend);
     return upsw_flock_set_state(flock, state);
 }
 

@@ -2,6 +2,7 @@
 #include "grid.h"
 
 #include "flock_rules.h"
+#include "common/lib/knob.h"
 
 /* Every step scans all the cells, so there should be few for each boid. The spare ones cost a small
  * flock next to nothing, and the most keeps a cell's number within an int. */
@@ -10,6 +11,9 @@ enum { CELLS_PER_BOID = 4, SPARE_CELLS = 1 << 17, MOST_CELLS = 1 << 30 };
 /* Cells an eighth of the radius long leave little of a span outside the chord. In a hashed grid
  * each cell of a span also brings strangers. */
 enum { MOST_SLICES = 8, HASHED_SLICES = 4 };
+
+/* With so many boids in a cube of the radius, narrow rows save more candidates than they cost. */
+enum { DENSE_BOIDS = 6 };
 
 /* With fewer places for a row to start, the spans around a point could overlap. */
 enum { LEAST_HASHED = 1024, STARTS_PER_COLUMN = 8 };
@@ -36,6 +40,7 @@ static point_grid hashed_grid(size_t most_cells, bool flat, double radius)
     const double narrowest = 1e-18, width = fmax(radius * (1 + 2 * rounding_margin), narrowest);
     return (point_grid){.hashed = true,
                         .flat = flat,
+                        .shifts = 1,
                         .cells = starts + starts / STARTS_PER_COLUMN,
                         .columns = (int)(starts / STARTS_PER_COLUMN),
                         .y_stride = (uint32_t)(starts * 0.7548776662466927) | 1,
@@ -60,7 +65,7 @@ size_t upsw_most_cells(size_t count, size_t members)
     return wanted < MOST_CELLS / members ? wanted : MOST_CELLS / members;
 }
 
-point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members)
+point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members, upsw_backend backend)
 {
     const double box = model->box, most_growth = 1.3;
     const double radius = fmin(largest_radius(model), 2 * box); /* no two boids are further apart */
@@ -68,14 +73,17 @@ point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size
     const double most_cells = (double)upsw_most_cells(count, members);
     const bool flat = model->dimensions == 2, periodic = model->boundary == UPSW_PERIODIC;
     if (periodic && 2 * reach >= box) /* a boid could be seen from two images */
-        return (point_grid){.flat = flat, .cells = 1, .rows = 1, .columns = 1, .slices = 1};
+        return (point_grid){.flat = flat, .cells = 1, .rows = 1, .shifts = 1, .columns = 1, .slices = 1};
 
-    const double rows = fmin(ceil(box / reach), floor(flat ? sqrt(most_cells) : cbrt(most_cells)));
-    const double width = fmax(reach, box / rows), cubes = rows * rows * (flat ? 1 : rows);
-    const double slices = fmax(fmin(floor(most_cells / cubes), MOST_SLICES), 1);
+    const bool is_dense = !flat && (double)count * pow(reach / box, 3) >= KNOB(DENSE, DENSE_BOIDS);
+    const int shifts = backend == UPSW_CUDA && is_dense ? MOST_SHIFTS : 1;
+    const double rows = fmin(ceil(box / reach * shifts), floor(flat ? sqrt(most_cells) : cbrt(most_cells)));
+    const double width = fmax(reach / shifts, box / rows), cubes = rows * rows * (flat ? 1 : rows);
+    const double slices = fmax(fmin(floor(most_cells / cubes), KNOB(SLICES, MOST_SLICES) / (double)shifts), 1);
     point_grid grid = {.flat = flat,
                        .cells = (uint32_t)(cubes * slices),
                        .rows = (int)rows,
+ .shifts = shifts,
                        .columns = (int)(rows * slices),
                        .y_stride = (uint32_t)(rows * slices),
                        .z_stride = (uint32_t)(rows * rows * slices),

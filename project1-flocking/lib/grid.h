@@ -2,7 +2,8 @@
  *
  * Cells are numbered along x first, so with the points sorted by cell, neighbouring cells of a row
  * are one span of points. Rows are at least the radius wide: a point's neighbours lie in its own
- * row and the 8 around it, and there only along the chord that its sphere cuts from the row.
+ * row and the 8 around it, and there only along the chord that its sphere cuts from the row. For a
+ * dense flock on the GPU they are half as wide, and 25 of them fit the sphere more closely.
  *
  * Where a box would need too many cells, or there is no box, the grid is hashed: a row starts at a
  * cell that its y and z choose, and shares cells with far rows, whose points fail the test of
@@ -19,6 +20,7 @@ typedef struct {
     bool hashed, flat;
     uint32_t cells;
     int rows;    /* along y, and unless flat along z */
+    int shifts;  /* the rows to search on each side of a point's own */
     int columns; /* if hashed, a power of two */
     uint32_t y_stride, z_stride, mask;
     float wall;                  /* half the box */
@@ -34,7 +36,7 @@ extern "C" {
 
 /* The most cells that each of so many flocks is given, whatever its model. */
 size_t upsw_most_cells(size_t count, size_t members);
-point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members);
+point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members, upsw_backend backend);
 point_grid upsw_grid_for_points(size_t count, int dimensions, float radius, const float period[3]);
 
 #ifdef __cplusplus
@@ -106,18 +108,17 @@ FLOCK_INLINE uint32_t cell_of_point(const point_grid *grid, vector3 point, uint3
 
 FLOCK_INLINE float gap_to(grid_coordinate own, int shift)
 {
-    return shift == 0 ? 0 : shift < 0 ? own.fraction : 1 - own.fraction;
+    return shift == 0 ? 0 : shift < 0 ? own.fraction - (float)(shift + 1) : (float)shift - own.fraction;
 }
 
-enum { ROWS_AROUND = 9 };
+enum { MOST_SHIFTS = 2 };
 
 /* One of the spans that together hold all of a point's neighbours, each once. `starts` has the
  * place of each cell's first point, and then the count of points. */
 FLOCK_INLINE point_span span_around(const point_grid *grid, const uint32_t *starts, grid_place at,
-                                    uint32_t salt, int which)
+                                    uint32_t salt, int y_shift, int z_shift)
 {
     point_span span = {0, 0};
-    const int y_shift = which % 3 - 1, z_shift = which / 3 - 1;
     const uint32_t y = at.y.whole + y_shift, z = at.z.whole + z_shift, rows = grid->rows;
     const float y_gap = gap_to(at.y, y_shift), z_gap = gap_to(at.z, z_shift);
     const float half_chord_squared = grid->reach * grid->reach - y_gap * y_gap - z_gap * z_gap;
@@ -163,7 +164,7 @@ FLOCK_INLINE vector3 image_of(const point_grid *grid, vector3 point, unsigned im
     return minus(point, shift);
 }
 
-enum { MOST_SPANS = 8 * ROWS_AROUND };
+enum { ROWS_AROUND = 9, MOST_SPANS = 8 * ROWS_AROUND };
 
 /* For the CPU: all the spans that are not empty, each with its image. Gives their count. */
 FLOCK_INLINE int list_spans(const point_grid *grid, const uint32_t *starts, vector3 point,
@@ -179,7 +180,7 @@ FLOCK_INLINE int list_spans(const point_grid *grid, const uint32_t *starts, vect
 #pragma GCC unroll 9
 #endif
         for (int which = 0; which < ROWS_AROUND; which++) {
-            spans[count] = span_around(grid, starts, at, salt, which);
+            spans[count] = span_around(grid, starts, at, salt, which % 3 - 1, which / 3 - 1);
             images[count] = from;
             count += spans[count].begin < spans[count].end;
         }

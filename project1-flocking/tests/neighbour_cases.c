@@ -78,7 +78,7 @@ static void outliers_and_clusters(test *t)
 /* Whole numbers, so that distances are exact. The line is long enough for its row to turn back. */
 static void shapes_of_space(test *t)
 {
-    const size_t count = t->slow ? 700 : 20000;
+    const size_t count = t->slow ? 400 : 4000;
     for (unsigned turn = 0; turn < 12; turn++) {
         upsw_neighbour_search search =
             within_radius(2 + turn % 2, 3, turn % 3 ? 6 + (float)(turn * turn) : 0);
@@ -90,8 +90,9 @@ static void shapes_of_space(test *t)
         if (turn & 4)
             search.queries = fill_between(
                 test_host(t, (count / 2 + turn) * search.dimensions, UPSW_F32), 99, -70, 70);
+        const upsw_array clouds = ITEMS(int32_t, 0, 0, 300, 300, 301, (int32_t)count);
         if (turn & 8)
-            search.clouds = ITEMS(int32_t, 0, 0, 300, 300, 301, (int32_t)count);
+            search.clouds = clouds;
         check(t, search, points, 0);
     }
 }

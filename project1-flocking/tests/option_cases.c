@@ -73,7 +73,7 @@ static void vicsek_transition(test *t)
     const double wanted[] = {0.95, 0.80, 0.56, 0.27, 0.07};
     double found[5];
     if (t->slow) {
-        strcpy(t->skipped, "it takes 20,000 steps");
+        strcpy(t->skipped, " (it takes 20,000 steps)");
         return;
     }
     measure_vicsek(t->ctx, 400, 20000, ITEMS(float, 1, 2, 3, 4, 5), found);

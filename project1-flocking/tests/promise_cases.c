@@ -154,12 +154,13 @@ static void failed_allocation(test *t)
     upsw_flock *flock = new_flock(t, t->ctx, 1);
     size_t needed = t->budget.bytes;
     upsw_flock_destroy(flock);
+    const size_t scratch = t->budget.bytes; /* which the context keeps */
     for (int last = 0; last <= 1; last++) {
         test_use_budget(t);
         t->budget.limit = last ? needed - 1 : 0;
         CHECK_STATUS(t, upsw_flock_create(t->ctx, &flock, &model, usual_count(t), 1),
                      UPSW_OUT_OF_MEMORY);
-        CHECK(t, flock == NULL && t->budget.bytes == 0);
+        CHECK(t, flock == NULL && t->budget.bytes <= (last ? scratch : 0));
         t->budget.limit = SIZE_MAX;
         state_after(t, t->ctx, 1, 1);
     }

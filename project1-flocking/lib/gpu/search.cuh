@@ -9,15 +9,9 @@ constexpr int search_block_size = 128;
 #ifndef AT_ONCE
 #define AT_ONCE 2
 #endif
-#ifndef FLAT
-#define FLAT 1
-#endif
 
 // Calls visit(read(place), the image of the point that looks, whether it is a candidate). A few are
 // read together, so the last of them may lie past the end of a span, and of all the points.
-//
-// A warp's lanes cut different chords from each row, but about the same length from all the rows
-// together. So each lane lists its spans, and goes from one to the next at its own pace.
 template <class Read, class Visit>
 __device__ void for_each_candidate(const point_grid &grid, const uint32_t *starts, vector3 point,
                                    uint32_t salt, Read read, Visit visit)
@@ -36,39 +30,18 @@ __device__ void for_each_candidate(const point_grid &grid, const uint32_t *start
             for (int k = 0; k < at_once; k++)
                 visit(candidates[k], from, k == 0 || span.begin + k < span.end);
         };
-#if FLAT
-        __shared__ point_span lists[ROWS_AROUND + 1][search_block_size];
-        point_span spans[ROWS_AROUND], *next = &lists[0][threadIdx.x];
-#pragma unroll
-        for (int which = 0; which < ROWS_AROUND; which++)
-            spans[which] = span_around(&grid, starts, at, salt, which);
-        for (point_span span : spans) {
-            *next = span;
-            next += span.begin < span.end ? search_block_size : 0;
-        }
-        *next = {0, 0};
-
-        next = &lists[0][threadIdx.x];
 #pragma unroll 1
-        for (point_span span = *next; span.begin < span.end;) {
-            take(span);
-            span.begin += at_once;
-            if (span.begin >= span.end)
-                span = *(next += search_block_size);
-        }
-#else
+        for (int z_shift = -grid.shifts; z_shift <= grid.shifts; z_shift++) {
+            point_span spans[2 * MOST_SHIFTS + 1] = {};
 #pragma unroll
-        for (int first = 0; first < ROWS_AROUND; first += 3) {
-            point_span spans[3];
-#pragma unroll
-            for (int k = 0; k < 3; k++)
-                spans[k] = span_around(&grid, starts, at, salt, first + k);
+            for (int y_shift = -MOST_SHIFTS; y_shift <= MOST_SHIFTS; y_shift++)
+                if (abs(y_shift) <= grid.shifts)
+                    spans[y_shift + MOST_SHIFTS] = span_around(&grid, starts, at, salt, y_shift, z_shift);
 #pragma unroll
             for (point_span span : spans)
 #pragma unroll 1
                 for (; span.begin < span.end; span.begin += at_once)
                     take(span);
         }
-#endif
     } while ((image = next_image(image, axes)));
 }

@@ -1,7 +1,6 @@
 // What the GPU sort's kernels hand to one another: the arrays, and lists of work. The lists are
 // made and read on the device, so the host queues the same launches whatever the keys are.
 #pragma once
-#include "common/lib/knob.h"
 
 #include "common/lib/order/key_rank.cuh"
 #include "lib/sort_job.h"
@@ -41,7 +40,6 @@ struct sort_arrays {
     key_order order;
     uint32_t most_written; // of a piece: a short array's top goes straight to its k places
     uint32_t seed;         // of the samples
-    int knob = KNOB(SORTPF, 0);
 };
 
 // A job's arrays, with spare copies of `spare` items.

@@ -17,31 +17,25 @@ struct affine {
 
     __device__ T of(T x) const { return ldexp(fraction * x, exponent) + term; }
 
-    // Adds an item to the stretch. After at most a hundred of these, it must be normalised.
-    __device__ void append(T factor, T later_term)
-    {
-        int bits;
-        fraction *= frexp(factor, &bits);
-        exponent += bits;
-        term = fma(factor, term, later_term);
-    }
-
-    // The map of a stretch with these factors. Their plain product serves unless it strays far.
-    template <class Factor, int count>
-    __device__ static affine from(const Factor (&factors)[count], T term)
+    // The map of a stretch whose factors `for_factors` hands to a function, and that takes 0 to
+    // `term`. Their plain product serves unless it strays far.
+    template <class ForFactors>
+    __device__ static affine from(T term, ForFactors for_factors)
     {
         affine map = {1, term, 0};
         T least = 1, most = 1;
-        for (Factor factor : factors) {
-            map.fraction *= T(factor);
+        for_factors([&](T factor) {
+            map.fraction *= factor;
             least = fmin(least, fabs(map.fraction));
             most = fmax(most, fabs(map.fraction));
-        }
+        });
         if (!(least > T(0x1p-120) && most < T(0x1p120))) {
             map.fraction = 1;
-            for (Factor factor : factors)
-                map.append(T(factor), 0);
-            map.term = term;
+            for_factors([&](T factor) {
+                int bits;
+                map.fraction *= frexp(factor, &bits); // a hundred of these cannot underflow
+                map.exponent += bits;
+            });
         }
         return map.normalised();
     }

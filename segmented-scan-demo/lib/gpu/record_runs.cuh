@@ -73,15 +73,6 @@ struct run_place {
             *(vector *)(lowest + first) = own;
         }
     }
-
-    template <bool single, int rows, class T>
-    __device__ void prefetch(const T *array, size_t per_record, size_t per_column = 1) const
-    {
-        for_items<rows>(array, per_record, per_column, [&](int row, const T &item) {
-            if (!single || row * sizeof(T) % 32 == 0)
-                prefetch_sector(&item);
-        });
-    }
 };
 
 template <class In, class Out, class Op>
@@ -105,8 +96,6 @@ struct scan_of_column {
         at.for_items<rows>(in, at.width, 1, [&](int row, In item) { own.items[row] = item; });
         return own;
     }
-
-    __device__ void prefetch(run_place at) const { at.prefetch<single, rows>(in, at.width); }
 
     __device__ Value reduce(const run &own, run_place at) const
     {

@@ -14,8 +14,6 @@
 
 using namespace upsw;
 
-constexpr int resident_threads = 1024; // on each multiprocessor
-
 struct record_walk {
     upsw_offsets table;
     record_heads heads;
@@ -23,8 +21,6 @@ struct record_walk {
     size_t chunk_size; // in records; for a count, 0
     int columns, groups;
     bool reversed;
-    int prefetches;
-    size_t ahead;
 };
 
 // Scans one value from each thread, down each column. Two buffers in shared memory take turns, so a
@@ -82,7 +78,7 @@ __global__ static void __launch_bounds__(Work::most_threads)
         carried = scan_groups<Work::single>(carried, join, walk.columns, in_strip, buffer).total;
     }
 
-    auto place_at = [&](size_t done, size_t first, size_t end) {
+    auto place_at = [&](size_t done) {
         const size_t position =
             first + (finds_tails ? size - step - done : done) + group * Work::rows;
         const int records = (int)min(end - min(position, end), (size_t)Work::rows);
@@ -96,15 +92,11 @@ __global__ static void __launch_bounds__(Work::most_threads)
     };
 #pragma unroll 1
     for (size_t done = 0; done < end - first; done += step) {
-        const run_place at = place_at(done, first, end);
+        const run_place at = place_at(done);
         const auto run = work.load(at);
-        if (walk.prefetches) {
-            const bool more = done + step < end - first;
-            if (more || walk.prefetches == 2)
-                work.prefetch(place_at(more ? done + step : 0,
-                                       more ? first : first + walk.ahead * size,
-                                       more ? end : count));
-        }
+        if constexpr (Work::single)
+            if (done + step < end - first)
+                work.prefetch(place_at(done + step));
         const scanned<Carry> groups = scan_groups<Work::single>(
             Carry{at.heads != 0, work.reduce(run, at)}, join, walk.columns, in_strip, buffer);
         if (finds_tails) {
@@ -140,21 +132,21 @@ static bool cut_into_chunks(const upsw_context *ctx, record_walk &walk, size_t i
 {
     const upsw_offsets table = walk.table;
     const size_t multiprocessors = upsw_card_of(ctx).multiprocessors;
-    for (int threads = KNOB(LEAST, 256); table.row_length && threads <= most_threads;
+    for (int threads = walk.width == 1 ? 128 : KNOB(LEAST, 256); table.row_length && threads <= most_threads;
          threads *= 2) {
         shape_blocks(walk, threads, item_size, rows);
         const size_t step = walk.groups * rows, length = table.row_length;
         walk.chunk_size = length * (length % step ? pieces_of(4 * step, length) : 1);
         walk.chunks = pieces_of(table.item_count, walk.chunk_size);
-        if (walk.chunks * walk.strips * threads >= multiprocessors * resident_threads * 3 / 4)
+        if (walk.chunks * walk.strips * threads >= multiprocessors * most_threads * 3 / 4)
             return true;
     }
-    const int threads = 512;
+    const int threads = KNOB(T, 512);
     shape_blocks(walk, threads, item_size, rows);
     const size_t step = walk.groups * rows;
     const size_t steps = pieces_of(table.item_count, step);
     const size_t wanted =
-        std::max<size_t>(multiprocessors * resident_threads / threads / walk.strips, 1);
+        std::max<size_t>(multiprocessors * most_threads / threads / walk.strips, 1);
     const size_t steps_each = std::max<size_t>(pieces_of(steps, wanted), steps <= 3 ? steps : 1);
     walk.chunks = pieces_of(steps, steps_each);
     walk.chunk_size = table.open_ended ? 0 : steps_each * step;
@@ -172,9 +164,6 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
     Carry *tails = take<Carry>(arena, whole_rows ? 0 : (walk.chunks - 1) * walk.width);
 
     const int threads = walk.columns * walk.groups;
-    walk.prefetches = KNOB(PF, 1);
-    walk.ahead = pieces_of(
-        (size_t)upsw_card_of(ctx).multiprocessors * (Work::most_threads / threads), walk.strips);
     auto walk_chunks = [&](size_t chunks, bool finds_tails) {
         return launch(ctx, {chunks * walk.strips, threads, 2 * threads * sizeof(Carry), true},
                       walk_strips<Work>, work, walk, tails, finds_tails);
@@ -183,14 +172,14 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
     return walk_chunks(walk.chunks, false);
 }
 
-template <class T, bool single, int Rows>
+template <class T, bool single>
 static upsw_status recur(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
-    const recurrence_columns<T, single, Rows> columns = {
+    const recurrence_columns<T, single> columns = {
         (const T *)job->in.data, (T *)job->out.data, job->recurrence, job->table};
     return job->recurrence.results
-               ? run(ctx, arena, job, gradients_of_column<T, single, Rows>{columns})
-               : run(ctx, arena, job, recurrence_of_column<T, single, Rows>{columns});
+               ? run(ctx, arena, job, gradients_of_column<T, single>{columns})
+               : run(ctx, arena, job, recurrence_of_column<T, single>{columns});
 }
 
 upsw_status upsw_record_scan_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
@@ -198,11 +187,7 @@ upsw_status upsw_record_scan_cuda(upsw_context *ctx, upsw_arena arena, const seg
     if (job->recurrence.factors)
         return with_float(job->in.type, [&](auto item) {
             using T = decltype(item);
-            if (KNOB(ROWS, 16) == 8)
-                return job->width == 1 ? recur<T, true, 8>(ctx, arena, job)
-                                       : recur<T, false, 8>(ctx, arena, job);
-            return job->width == 1 ? recur<T, true, 16>(ctx, arena, job)
-                                   : recur<T, false, 16>(ctx, arena, job);
+            return job->width == 1 ? recur<T, true>(ctx, arena, job) : recur<T, false>(ctx, arena, job);
         });
     return with_operator(job->in.type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         using In = decltype(in);

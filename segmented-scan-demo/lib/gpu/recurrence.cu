@@ -125,7 +125,7 @@ __global__ static void __launch_bounds__(tiling::threads, resident_blocks(4, til
         run.walk(
             reversed, false,
             [&](Real factor, Real term) {
-                own.value.append(factor, term);
+                own.value.term = fma(factor, own.value.term, term);
                 return term;
             },
             [&](Real start) {
@@ -133,7 +133,12 @@ __global__ static void __launch_bounds__(tiling::threads, resident_blocks(4, til
                 own.value.term = start;
             });
     });
-    own.value = own.value.normalised();
+    own.value = affine<Real>::from(own.value.term, [&](auto take) {
+#pragma unroll 1
+        for (int vector = 0; vector < cut.vectors; vector++)
+            for (T factor : run.factors_of(own_run(cut) * cut.vectors + vector).items)
+                take(Real(factor));
+    });
     Real value = link.before_thread(own, join.identity(), join).value.term;
     with_direction(cut.reversed, [&](auto reversed) {
         run.walk(

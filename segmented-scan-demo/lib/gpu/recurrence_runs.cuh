@@ -7,12 +7,12 @@
 namespace upsw
 {
 
-template <class T, bool Single, int Rows>
+template <class T, bool Single>
 struct recurrence_columns {
     using Real = register_for<T>;
     using Value = affine<Real>;
-    static constexpr int rows = sizeof(T) > 4 ? Rows / 2 : Rows,
-                         most_threads = Rows == 8 ? 1024 : 512;
+    static constexpr int rows = Single ? 32 / sizeof(T) : sizeof(T) > 4 ? 8 : 16;
+    static constexpr int most_threads = Single && sizeof(T) > 2 ? 1024 : 512; // as registers allow
     static constexpr bool single = Single;
     const T *in;
     T *out;
@@ -22,19 +22,29 @@ struct recurrence_columns {
 
     __device__ const T *factors() const { return (const T *)parts.factors; }
 
+    __device__ static Value map_of(const T (&factors)[rows], Real term)
+    {
+        return Value::from(term, [&](auto take) {
+            for (T factor : factors)
+                take(Real(factor));
+        });
+    }
+
+    // A run of single items is one sector.
     __device__ void prefetch(run_place at) const
     {
-        at.prefetch<single, rows>(in, at.width);
-        if (parts.per_record)
-            at.prefetch<single, rows>(factors(), parts.per_record, parts.per_column);
+        if (at.count == 0)
+            return;
+        prefetch_sector(in + at.record);
+        prefetch_sector(factors() + at.record * parts.per_record);
         if (parts.results)
-            at.prefetch<single, rows>((const T *)parts.results, at.width);
+            prefetch_sector((const T *)parts.results + at.record);
     }
 };
 
-template <class T, bool single, int Rows>
-struct recurrence_of_column : recurrence_columns<T, single, Rows> {
-    using base = recurrence_columns<T, single, Rows>;
+template <class T, bool single>
+struct recurrence_of_column : recurrence_columns<T, single> {
+    using base = recurrence_columns<T, single>;
     using base::parts, base::rows, typename base::Real, typename base::Value;
 
     // A head's term takes in what comes before its segment, and so is its result.
@@ -80,7 +90,7 @@ struct recurrence_of_column : recurrence_columns<T, single, Rows> {
 #pragma unroll
         for (int row = 1; row < rows; row++)
             term = after(own, at, row, term);
-        return Value::from(own.factors, term);
+        return base::map_of(own.factors, term);
     }
 
     __device__ void scan(const run &own, run_place at, Value before) const
@@ -97,9 +107,9 @@ struct recurrence_of_column : recurrence_columns<T, single, Rows> {
 // A term's gradient is its result's, plus what the next record passes back: that record's factor
 // times its term's gradient. A factor's gradient is its term's times the result before it, which
 // this walk meets next.
-template <class T, bool single, int Rows>
-struct gradients_of_column : recurrence_columns<T, single, Rows> {
-    using base = recurrence_columns<T, single, Rows>;
+template <class T, bool single>
+struct gradients_of_column : recurrence_columns<T, single> {
+    using base = recurrence_columns<T, single>;
     using base::parts, base::rows, typename base::Real, typename base::Value;
 
     struct run {
@@ -130,7 +140,7 @@ struct gradients_of_column : recurrence_columns<T, single, Rows> {
 #pragma unroll
         for (int row = 0; row < rows; row++)
             passed = Real(own.factors[row]) * of_term(own, at, row, passed);
-        return Value::from(own.factors, passed);
+        return base::map_of(own.factors, passed);
     }
 
     __device__ void scan(const run &own, run_place at, Value before) const

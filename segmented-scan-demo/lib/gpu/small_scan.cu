@@ -1,7 +1,6 @@
 // Scans of a small array by offsets. A warp takes a short segment and a block a longer one, so no
 // block waits for another.
 #include "common/lib/gpu/with_operator.cuh"
-#include "common/lib/knob.h"
 #include "lib/segmented_job.h"
 
 #include <algorithm>
@@ -101,7 +100,7 @@ upsw_status upsw_small_scan_cuda(upsw_context *ctx, const segmented_job *job)
 {
     const upsw_offsets table = job->table;
     const int per_block = (int)std::min<size_t>(
-        pieces_of(table.segment_count, upsw_card_of(ctx).multiprocessors), KNOB(WARPS, 16));
+        pieces_of(table.segment_count, upsw_card_of(ctx).multiprocessors), block_warps);
     const size_t blocks = pieces_of(table.segment_count, per_block);
     return with_operator(job->in.type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         using In = decltype(in);
@@ -114,9 +113,8 @@ upsw_status upsw_small_scan_cuda(upsw_context *ctx, const segmented_job *job)
                                              op,
                                              job->kind == SEGMENTED_EXCLUSIVE,
                                              job->reversed};
-        return launch(ctx, {blocks, KNOB(WARPS, 16) * warp_size, 0, true},
-                      scan_segments<In, Out, Op>, all, per_block,
-                      (int)pieces_of(table.item_count, blocks), ctx->bad_data,
+        return launch(ctx, {blocks, block_warps * warp_size, 0, true}, scan_segments<In, Out, Op>,
+                      all, per_block, (int)pieces_of(table.item_count, blocks), ctx->bad_data,
                       (const char *)upsw_bad_offsets);
     });
 }

@@ -4,6 +4,7 @@
 // A block has one chunk of one segment. If that is the whole segment, it takes all three steps in
 // one launch, and reads the keys from L2 the second time.
 #pragma once
+#include "common/lib/knob.h"
 
 #include "lib/gpu/split/count.cuh"
 
@@ -37,6 +38,7 @@ struct sift_plan {
     uint64_t *sources; // for each place of each segment: where it is, once the copies are sorted
 
     int place_count;
+    int knob = KNOB(SIFT, 3);
     uint64_t places[most_sifted_places];
 };
 
@@ -94,21 +96,35 @@ __device__ uint32_t copy_chosen(const sort_job &job, const Key *keys, size_t fir
     __syncthreads();
     const scanned<uint32_t> threads = block_scan((uint32_t)__popc(kept), sum<uint32_t>());
     target += from_lane(threads.before, 0);
+
+    // A lane's copy waits until the lane has another, so that the warp's reads overlap.
+    int waiting = -1;
+    uint32_t place = 0, done = 0;
+    auto copy_waiting = [&] {
+        if (waiting < 0)
+            return;
+        const size_t index = first + item_in_row<rows>(waiting);
+        ((Key *)job.keys_out)[target + place] = keys[index];
+        if (job.value_size)
+            with_width(job.value_size, [&](auto value) {
+                ((decltype(value) *)job.values_out)[target + place] = index;
+            });
+        waiting = -1;
+    };
 #pragma unroll 1
     for (unsigned row; (row = warp_min(uint32_t(__ffs(kept) - 1))) < rows;) {
         const bool has = kept >> row & 1;
+        if (__any_sync(all_lanes, has && waiting >= 0))
+            copy_waiting();
         const unsigned lanes = __ballot_sync(all_lanes, has);
         if (has) {
-            const size_t index = first + item_in_row<rows>(row),
-                         place = target + lanes_before(lanes);
-            ((Key *)job.keys_out)[place] = keys[index];
-            if (job.value_size)
-                with_width(job.value_size,
-                           [&](auto value) { ((decltype(value) *)job.values_out)[place] = index; });
+            waiting = row;
+            place = done + lanes_before(lanes);
         }
         kept &= ~(1u << row);
-        target += __popc(lanes);
+        done += __popc(lanes);
     }
+    copy_waiting();
     return threads.total;
 }
 
@@ -154,7 +170,7 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
 
     if (steps & count_bins) {
         for (size_t next = first; next < end; next += step) {
-            prefetch(next + step, step);
+            if (plan.knob & 1) prefetch(next + step, step);
             count_tile<Key, false>(keys + next, (int)min(step, end - next), order, rule, table,
                                    counts, nullptr);
         }
@@ -176,7 +192,7 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
         target = chosen.start;
     }
     for (size_t next = first; next < end; next += step) {
-        if (steps == copy_bins)
+        if (steps == copy_bins && plan.knob & 2)
             prefetch(next + step, step);
         target +=
             copy_chosen(job, keys, next, (int)min(step, end - next), rule, table, chosen, target);

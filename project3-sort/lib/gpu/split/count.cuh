@@ -206,9 +206,6 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
             uint32_t size = (uint32_t)min((uint64_t)lists.tile_size, count - offset);
             if (threadIdx.x == 0)
                 lists.tiles[tile] = {start + offset, size, index};
-            if (arrays.knob & 1 && offset + 2 * lists.tile_size <= count)
-                prefetch_piece(keys, sizeof(Key),
-                               {start + offset + lists.tile_size, lists.tile_size});
             count_tile<Key, stable>(keys + start + offset, size, order, rule, table, counts,
                                     stable ? lists.tile_counts + (size_t)tile * most_bins
                                            : nullptr);

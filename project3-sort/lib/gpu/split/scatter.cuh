@@ -24,11 +24,6 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
     for (uint32_t tile = blockIdx.x; tile < lists.tile_count(level); tile += gridDim.x) {
         tile_mover<Key, stable, scatter_rows<Key, stable>> mover = {arrays, lists.tiles[tile]};
         mover.load_keys(source_of(level));
-        if (arrays.knob & 2 && threadIdx.x == 0 && tile + 264 < lists.tile_count(level))
-            prefetch_piece(arrays.keys.at<Key>(source_of(level)), sizeof(Key),
-                           lists.tiles[tile + 264]);
-        if (stable && arrays.knob & 4)
-            prefetch_piece(arrays.values.at<char>(source_of(level)), arrays.value_size, mover.tile);
         const bucket<Rank> &parent = lists.buckets(level)[mover.tile.from];
         const digit_rule<Rank> rule = parent.rule;
         if ((int)threadIdx.x < parent.table_size)
