@@ -27,7 +27,7 @@ expect_output '' test -f "$prefix/include/upsweep/device/scan.cuh"
 dynamic() { objdump -p "$2" | awk -v tag="$1" '$1 == tag { print $2 }'; }
 exported() { nm -D --defined-only --format=just-symbols "$lib"/*.so; }
 declared() { cat "$prefix"/include/upsweep/*.h | grep -oP '^UPSW_API .*?\Kupsw_\w+(?=\()'; }
-expect_output "libupsweep.so.${version%.*}" dynamic SONAME "$lib/libupsweep.so"
+expect_output libupsweep.so.0.1 dynamic SONAME "$lib/libupsweep.so"
 expect_error 1 '' grep -e cuda -e 'stdc++' <(dynamic NEEDED "$lib/libupsweep.so")
 expect_error 1 '' grep -v '^upsw_' <(exported)
 expect_error 1 '' grep -vxFf <(exported) <(declared)

@@ -5,7 +5,7 @@
 #include "steps/steering.cuh"
 
 extern "C" {
-#include "common/reference/flock.h"
+#include "app/reference_model.h"
 }
 
 template <>
@@ -53,13 +53,7 @@ struct sample_flock {
     // Of a large flock, only a sample is checked.
     words next_state() const
     {
-        const upsw_flock_model &m = job.model;
-        const reference_model model = {{m.cohesion.radius, m.cohesion.weight},
-                                       {m.separation.radius, m.separation.weight},
-                                       {m.alignment.radius, m.alignment.weight},
-                                       m.max_speed,
-                                       m.time_step,
-                                       m.box};
+        const reference_model model = for_reference(&job.model, 0, 1);
         auto narrow = [](const double *v) {
             return vector3{(float)v[0], (float)v[1], (float)v[2]};
         };

@@ -224,9 +224,28 @@ static void long_recurrence(test *t)
     }
 }
 
+/* With ones throughout, a term's gradient counts the results from its own to its row's end. */
+static void long_gradients(test *t)
+{
+    const size_t count = 3 * periods_needed(3);
+    if (!test_has_room(t, count, 6.2))
+        return;
+    const uint16_t one = upsw_to_half(UPSW_F16, 1), two = upsw_to_half(UPSW_F16, 2);
+    const upsw_array ones =
+        upsw_view(test_repeating(t, ITEMS(uint16_t, one), count).data, count, UPSW_F16);
+    const upsw_array of_factors = test_output(t, count, UPSW_U16, 0),
+                     of_terms = test_output(t, count, UPSW_U16, 0);
+    CHECK_OK(t, upsw_recurrence_gradients(t->ctx, upsw_by_rows(3), 1, ones, ones, ones,
+                                          upsw_view(of_factors.data, count, UPSW_F16),
+                                          upsw_view(of_terms.data, count, UPSW_F16), 0));
+    CHECK_REPEATS(t, of_factors, ITEMS(uint16_t, 0, two, one), 0);
+    CHECK_REPEATS(t, of_terms, ITEMS(uint16_t, upsw_to_half(UPSW_F16, 3), two, one), 0);
+}
+
 const test_case large_cases[] = {
     {"over 2^32 records, and a reversed scan by a count", records_and_reverse, LARGE},
     {"a recurrence of over 2^32 terms", long_recurrence, LARGE},
+    {"a recurrence's gradients for over 2^32 terms", long_gradients, LARGE},
     {"over 2^32 bytes by offsets and by rows", offsets_and_rows, LARGE},
     {"over 2^31 bytes by offsets of u32", narrow_offsets, LARGE},
     {"over 2^32 bytes by heads and by keys", keys_and_heads, LARGE},

@@ -41,7 +41,7 @@ static upsw_status sort_by_cell(const upsw_flock *flock, after_placing then)
 }
 
 // The first kernel that can do the job is the quickest.
-static upsw_status visit_boids(const upsw_flock *flock, uint32_t *counts)
+upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock)
 {
     const upsw_flock_model &model = flock->model;
     const bool one_radius = model.kind == UPSW_VICSEK || model.cohesion.radius == model.alignment.radius;
@@ -51,18 +51,18 @@ static upsw_status visit_boids(const upsw_flock *flock, uint32_t *counts)
         kernel = one_radius ? steer<narrow_view> : steer<two_radii | narrow_view>;
     else if (!folds_offsets(flock))
         kernel = !one_radius ? steer<two_radii> : is_usual ? steer<usual> : steer<0>;
-    UPSW_TRY(sort_by_cell(flock, counts ? KEEP_COUNTS : CLEAR_COUNTS));
-    return for_each_boid(flock, search_block_size, kernel, counts);
-}
-
-upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock)
-{
-    return visit_boids(flock, nullptr);
+    UPSW_TRY(sort_by_cell(flock, CLEAR_COUNTS));
+#ifdef PAIRS
+    if (is_usual && one_radius)
+        return launch(ctx, thread_for_each((flock->count + 1) / 2, search_block_size, true), steer_pairs, *flock);
+#endif
+    return for_each_boid(flock, search_block_size, kernel);
 }
 
 upsw_status upsw_flock_neighbours_cuda(upsw_context *ctx, const upsw_flock *flock, uint32_t *counts)
 {
-    return visit_boids(flock, counts);
+    UPSW_TRY(sort_by_cell(flock, KEEP_COUNTS));
+    return for_each_boid(flock, search_block_size, count_neighbours, counts);
 }
 
 __global__ static void find_terms(upsw_flock flock)

@@ -30,6 +30,22 @@ __device__ void for_each_candidate(const point_grid &grid, const uint32_t *start
             for (int k = 0; k < at_once; k++)
                 visit(candidates[k], from, k == 0 || span.begin + k < span.end);
         };
+#ifdef NINE
+        const int y_sign = NINE & 2 && at.y.fraction < 0.5f ? -1 : 1, z_sign = NINE & 4 && at.z.fraction < 0.5f ? -1 : 1;
+constexpr int layers = NINE & 1 ? 3 : 1;
+#pragma unroll layers
+        for (int z_shift = -1; z_shift <= 1; z_shift++) {
+            point_span spans[3];
+#pragma unroll
+            for (int k = 0; k < 3; k++)
+                spans[k] = span_around(&grid, starts, at, salt, (k - 1) * y_sign, z_shift * z_sign);
+#pragma unroll
+            for (point_span span : spans)
+#pragma unroll 1
+                for (; span.begin < span.end; span.begin += at_once)
+                    take(span);
+        }
+#else
 #pragma unroll 1
         for (int z_shift = -grid.shifts; z_shift <= grid.shifts; z_shift++) {
             point_span spans[2 * MOST_SHIFTS + 1] = {};
@@ -43,5 +59,6 @@ __device__ void for_each_candidate(const point_grid &grid, const uint32_t *start
                 for (; span.begin < span.end; span.begin += at_once)
                     take(span);
         }
+#endif
     } while ((image = next_image(image, axes)));
 }

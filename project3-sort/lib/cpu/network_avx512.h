@@ -15,6 +15,7 @@
     ((size) == 4 ? _mm512_##name##32(__VA_ARGS__) : _mm512_##name##64(__VA_ARGS__))
 
 enum { VECTOR_BYTES = 64, MOST_ROW_BITS = 4, MOST_ROWS = 1 << MOST_ROW_BITS };
+enum { XOR_OF_THREE = 0x96 }; /* its truth table */
 
 AVX512_INLINE __m512i lane_numbers(size_t size)
 {
@@ -33,8 +34,7 @@ AVX512_INLINE __m512i flip_lanes(size_t size, __m512i ranks, int flip)
  * maximum on only one. */
 AVX512_INLINE __m512i the_other(__m512i a, __m512i b, __m512i taken)
 {
-    const int xor_of_three = 0x96;
-    return _mm512_ternarylogic_epi32(a, b, taken, xor_of_three);
+    return _mm512_ternarylogic_epi32(a, b, taken, XOR_OF_THREE);
 }
 
 /* The greater rank in the lanes whose number has this bit, and the lesser in the rest. */
@@ -42,8 +42,8 @@ AVX512_INLINE __m512i by_lane_bit(size_t size, __m512i a, __m512i b, int bit)
 {
     const unsigned upper = bit == 0 ? 0xaaaa : bit == 1 ? 0xcccc : bit == 2 ? 0xf0f0 : 0xff00;
     const __m512i lesser = LANEWISE(size, min_epu, a, b);
-    return size == 4 ? _mm512_mask_ternarylogic_epi32(lesser, upper, a, b, 0x96)
-                     : _mm512_mask_ternarylogic_epi64(lesser, upper, a, b, 0x96);
+    return size == 4 ? _mm512_mask_ternarylogic_epi32(lesser, upper, a, b, XOR_OF_THREE)
+                     : _mm512_mask_ternarylogic_epi64(lesser, upper, a, b, XOR_OF_THREE);
 }
 
 /* Orders each pair of rows whose numbers differ by the bits of `flip`. */
