@@ -62,11 +62,11 @@ static void other_models(test *t)
     const upsw_flock_model models[] = {
         {sizeof *models, {7, 0.02f}, {2, 0.3f}, {4, 0.5f}, 2, 0.1f, 40},
         {sizeof *models, {0, 0.01f}, {6, 0.01f}, {3, -0.2f}, 0.5f, 200, 40},
-        {sizeof *models, {3, -0.1f}, {0, 0.1f}, {8, 0.1f}, 10, 1, 40},
         {sizeof *models, {0, 1}, {0, 1}, {0, 1}, 1, 0.2f, 40},
+        {sizeof *models, {3, -0.1f}, {0, 0.1f}, {8, 0.1f}, 10, 1, 40},
         {sizeof *models, {1e9f, 0.01f}, {3, 0.1f}, {0, 0.1f}, 0, 0, 40},
     };
-    for (size_t i = 0; i < (t->slow ? 2 : sizeof models / sizeof *models); i++)
+    for (size_t i = 0; i < (t->slow ? 3 : sizeof models / sizeof *models); i++)
         check_both_boundaries(t, models[i], t->slow ? 200 : 1500, 40);
 }
 

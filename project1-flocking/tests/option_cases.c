@@ -43,6 +43,8 @@ static void every_option(test *t)
             model.steering = option == MATCHING || all ? UPSW_MATCH_VELOCITY : UPSW_ADD_VELOCITY;
             model.predator.radius = option == PREDATOR || all ? 20 : 0;
             model.predator_position[0] = 24;
+            for (int axis = 0; axis < 3 && model.boundary == UPSW_PERIODIC; axis++)
+                model.predator_position[axis] += 2 * model.box;
             model.noise =
                 option == NOISE || option == VICSEK || all ? 0.3f + 1.5f * (float)turn : 0;
             model.kind = option == VICSEK ? UPSW_VICSEK : UPSW_BOIDS;

@@ -133,6 +133,13 @@ static void counts_of_groups(test *t)
         }
 }
 
+/* Too many ids for a counting sort. Those that are left out need a key beyond a byte. */
+static void groups_that_fill_a_byte(test *t)
+{
+    check_count_and_group(t, fill_between(test_host(t, 530000, UPSW_I32), 1, -3, 255), 256,
+                          UPSW_OK);
+}
+
 static void narrow_ids(test *t)
 {
     const upsw_array ids = fill_random(test_host(t, 3000, UPSW_I8), 1);
@@ -147,6 +154,7 @@ const test_case id_cases[] = {
     {"ids: each group keeps its own precision", groups_keep_their_precision},
     {"ids: every type and operator", types_and_operators},
     {"ids: from no groups to many, and ids that are too large", counts_of_groups},
+    {"ids: 256 groups, and items that are left out", groups_that_fill_a_byte},
     {"ids: a negative one is left out, though its bits would name a group", narrow_ids},
     {NULL},
 };

@@ -105,6 +105,16 @@ static void awkward_values(test *t)
     }
 }
 
+/* The least items are zeros of either sign, and lie only in the row's ragged end. */
+static void late_ties(test *t)
+{
+    const size_t width = 16, length = 2 * 1024 + 3 * 32 + 13, ones = 2 * 1024 * width;
+    const upsw_array items = test_host(t, length * width, UPSW_F32);
+    for (size_t i = 0; i < items.count; i++)
+        upsw_store(items, i, upsw_real(i < ones ? 1 : random_word(1, i) % 2 ? 0.0 : -0.0));
+    check_call(t, upsw_by_rows(length), items, (segmented_call){UPSW_MIN, TOTALS, .width = width});
+}
+
 static void by_count(test *t)
 {
     const size_t room = t->slow ? 40000 : 3000000;
@@ -150,6 +160,7 @@ const test_case record_cases[] = {
     {"records: axes of many shapes", axes},
     {"records: empty segments", empty_segments},
     {"records: products out of range, and ties between zeros", awkward_values},
+    {"records: ties at the end of a row", late_ties},
     {"by a count: later items are left alone", by_count},
     {"records: bad offsets and counts are reported", bad_data},
     {NULL},
