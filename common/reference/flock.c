@@ -162,6 +162,8 @@ reference_boid reference_step_boid(const reference_model *model, const float *st
     const double wanted = sqrt(dot(next.velocity, next.velocity));
     const double speed =
         model->vicsek ? model->max_speed : fmax(fmin(wanted, model->max_speed), model->min_speed);
+    if (wanted > 0) /* Vicsek's heading is a sum, with an error from each neighbour */
+        next.stretch = speed / wanted * (model->vicsek ? (double)next.neighbours + 1 : 1);
     for (int axis = 0; axis < AXES && wanted > 0; axis++)
         next.velocity[axis] /= wanted;
     if (wanted == 0 || model->noise > 0)

@@ -35,7 +35,7 @@ static short_text compare_boid(const upsw_flock_model *model, size_t id, boid go
                                size_t neighbours, reference_boid wanted)
 {
     /* Less than one neighbour in a thousand changes. A position is also rounded twice. */
-    double in_velocity = 1e-5 * fmax(model->max_speed, 1);
+    double in_velocity = 1e-5 * fmax(model->max_speed, 1) * fmax(wanted.stretch / 10, 1);
     double in_position = in_velocity * model->time_step + model->box * 0x1p-23;
     if (neighbours != wanted.neighbours)
         return text_of("boid %zu has %zu neighbours, not %zu", id, neighbours, wanted.neighbours);

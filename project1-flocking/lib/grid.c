@@ -2,7 +2,6 @@
 #include "grid.h"
 
 #include "flock_rules.h"
-#include "common/lib/knob.h"
 
 /* Every step scans all the cells, so there should be few for each boid. The spare ones cost a small
  * flock next to nothing, and the most keeps a cell's number within an int. */
@@ -65,7 +64,8 @@ size_t upsw_most_cells(size_t count, size_t members)
     return wanted < MOST_CELLS / members ? wanted : MOST_CELLS / members;
 }
 
-point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members, upsw_backend backend)
+point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members,
+                               upsw_backend backend)
 {
     const double box = model->box, most_growth = 1.3;
     const double radius = fmin(largest_radius(model), 2 * box); /* no two boids are further apart */
@@ -73,17 +73,19 @@ point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size
     const double most_cells = (double)upsw_most_cells(count, members);
     const bool flat = model->dimensions == 2, periodic = model->boundary == UPSW_PERIODIC;
     if (periodic && 2 * reach >= box) /* a boid could be seen from two images */
-        return (point_grid){.flat = flat, .cells = 1, .rows = 1, .shifts = 1, .columns = 1, .slices = 1};
+        return (point_grid){
+            .flat = flat, .cells = 1, .rows = 1, .shifts = 1, .columns = 1, .slices = 1};
 
-    const bool is_dense = !flat && (double)count * pow(reach / box, 3) >= KNOB(DENSE, DENSE_BOIDS);
+    const bool is_dense = !flat && (double)count * pow(reach / box, 3) >= DENSE_BOIDS;
     const int shifts = backend == UPSW_CUDA && is_dense ? MOST_SHIFTS : 1;
-    const double rows = fmin(ceil(box / reach * shifts), floor(flat ? sqrt(most_cells) : cbrt(most_cells)));
+    const double rows =
+        fmin(ceil(box / reach * shifts), floor(flat ? sqrt(most_cells) : cbrt(most_cells)));
     const double width = fmax(reach / shifts, box / rows), cubes = rows * rows * (flat ? 1 : rows);
-    const double slices = fmax(fmin(floor(most_cells / cubes), KNOB(SLICES, MOST_SLICES) / (double)shifts), 1);
+    const double slices = fmax(fmin(floor(most_cells / cubes), MOST_SLICES / (double)shifts), 1);
     point_grid grid = {.flat = flat,
                        .cells = (uint32_t)(cubes * slices),
                        .rows = (int)rows,
- .shifts = shifts,
+                       .shifts = shifts,
                        .columns = (int)(rows * slices),
                        .y_stride = (uint32_t)(rows * slices),
                        .z_stride = (uint32_t)(rows * rows * slices),

@@ -76,6 +76,10 @@ bool upsw_has_plain_totals(const upsw_context *ctx, const segmented_job *job);
 upsw_status upsw_small_scan_cuda(upsw_context *ctx, const segmented_job *job);
 bool upsw_is_small_scan(const upsw_context *ctx, const segmented_job *job);
 
+/* The same for a recurrence of single items in many rows. */
+upsw_status upsw_recur_rows_cuda(upsw_context *ctx, const segmented_job *job);
+bool upsw_has_many_rows(const upsw_context *ctx, const segmented_job *job);
+
 /* `offsets` is never empty. */
 upsw_status upsw_offsets_from_keys_cpu(upsw_context *ctx, upsw_array keys, upsw_array offsets);
 upsw_status upsw_offsets_from_keys_cuda(upsw_context *ctx, upsw_array keys, upsw_array offsets);

@@ -122,40 +122,90 @@ static void every_form(test *t)
     }
 }
 
+/* `factors` is on the host. Each of two bits of `skews` moves an output off its alignment. */
+static void check_gradients(test *t, upsw_segments segments, size_t width, upsw_array factors,
+                            unsigned flags, unsigned skews)
+{
+    const size_t count = factors.count;
+    const upsw_type type = factors.type;
+    test_context(t, "%zu of %s, width %zu, kind %d, flags %u", count, upsw_type_name(type), width,
+                 segments.kind, flags);
+    const upsw_array results = exact_factors(t, count, type, count);
+    const upsw_array gradient = items_for(t, UPSW_SUM, count, type);
+    upsw_array wanted[2], got[2];
+    for (int i = 0; i < 2; i++) {
+        wanted[i] = fill_random(test_host(t, count, type), i);
+        got[i] = test_input(t, wanted[i], skews >> i & 1);
+    }
+    reference_recurrence_gradients(segments, width, factors, results, gradient, wanted[0],
+                                   wanted[1], flags);
+    if (segments.kind != UPSW_BY_ROWS)
+        segments.array = test_input(t, segments.array, 0);
+    const upsw_array placed = test_input(t, factors, 0);
+    CHECK_REFUSED(t, upsw_recurrence_gradients(t->ctx, segments, width, placed, placed, placed,
+                                               got[0], got[0], flags));
+    CHECK_OK(t,
+             upsw_recurrence_gradients(t->ctx, segments, width, placed, test_input(t, results, 0),
+                                       test_input(t, gradient, 0), got[0], got[1], flags));
+    CHECK_OK(t, upsw_wait(t->ctx));
+    for (int i = 0; i < 2; i++)
+        CHECK_CLOSE(t, test_download(t, got[i]), wanted[i], 0);
+    test_release(t);
+}
+
 static void gradients(test *t)
 {
     const size_t widths[] = {1, 1, 3, 600};
     for (unsigned turn = 0; turn < (t->slow ? 40 : 200); turn++) {
         const uint64_t word = random_word(2, turn);
         const size_t width = widths[turn % 4], count = 100 * ((t->slow ? 152 : 2000) / width + 4);
-        const upsw_type type = UPSW_F32 + word % 4;
-        const unsigned flags = word & 4 ? UPSW_REVERSE : 0;
-        upsw_segments segments = any_segments(t, count, turn);
-        test_context(t, "%s, width %zu, kind %d, flags %u", upsw_type_name(type), width,
-                     segments.kind, flags);
-        const upsw_array factors = exact_factors(t, count * width, type, turn);
-        const upsw_array results = exact_factors(t, count * width, type, turn + 1);
-        const upsw_array gradient = items_for(t, UPSW_SUM, count * width, type);
-        upsw_array wanted[2], got[2];
-        for (int i = 0; i < 2; i++) {
-            wanted[i] = fill_random(test_host(t, count * width, type), turn);
-            got[i] = test_input(t, wanted[i], word >> (4 + i) & 1);
-        }
-        reference_recurrence_gradients(segments, width, factors, results, gradient, wanted[0],
-                                       wanted[1], flags);
-        if (segments.kind != UPSW_BY_ROWS)
-            segments.array = test_input(t, segments.array, 0);
-        const upsw_array placed = test_input(t, factors, 0);
-        CHECK_REFUSED(t, upsw_recurrence_gradients(t->ctx, segments, width, placed, placed, placed,
-                                                   got[0], got[0], flags));
-        CHECK_OK(t, upsw_recurrence_gradients(t->ctx, segments, width, placed,
-                                              test_input(t, results, 0), test_input(t, gradient, 0),
-                                              got[0], got[1], flags));
-        CHECK_OK(t, upsw_wait(t->ctx));
-        for (int i = 0; i < 2; i++)
-            CHECK_CLOSE(t, test_download(t, got[i]), wanted[i], 0);
-        test_release(t);
+        check_gradients(t, any_segments(t, count, turn), width,
+                        exact_factors(t, count * width, UPSW_F32 + word % 4, turn),
+                        word & 4 ? UPSW_REVERSE : 0, word >> 4 & 3);
     }
+}
+
+/* Enough for the GPU to give each a warp. */
+static size_t many_rows(const test *t)
+{
+    return t->slow ? 101 : 2001;
+}
+
+/* Each 2 lies between zeros, so that the answers stay exact though some factors exceed 1. */
+static upsw_array factors_with_twos(test *t, size_t count, upsw_type type)
+{
+    const upsw_array factors = exact_factors(t, count, type, count);
+    for (size_t i = 1; i + 1 < count; i += 777) {
+        store_whole(factors, i - 1, 0);
+        store_whole(factors, i, 2);
+        store_whole(factors, i + 1, 0);
+    }
+    return factors;
+}
+
+static void in_many_rows(test *t)
+{
+    const upsw_type types[] = {UPSW_F32, UPSW_F16, UPSW_BF16};
+    for (unsigned turn = 0; turn < 6; turn++) {
+        const size_t length = turn % 4 ? 1320 : 256, count = many_rows(t) * length;
+        const upsw_type type = types[turn / 2];
+        const unsigned flags = turn % 2 * UPSW_REVERSE;
+        check(t, (recurrence){upsw_by_rows(length), 1, factors_with_twos(t, count, type),
+                              items_for(t, UPSW_SUM, count, type),
+                              items_for(t, UPSW_SUM, turn % 3 ? many_rows(t) : 0, type), flags});
+        check_gradients(t, upsw_by_rows(length), 1, factors_with_twos(t, count, type), flags, 0);
+    }
+}
+
+/* A huge start outlasts a product that no float holds; an infinite one outlasts any; and a start of
+ * zero stays zero under any. */
+static void many_rows_out_of_range(test *t)
+{
+    const size_t length = 256, count = many_rows(t) * length;
+    const double factors[] = {0.25, 0x1p-100, 0x1p100}, starts[] = {0x1p127, INFINITY, 0};
+    for (int i = 0; i < 3; i++)
+        check(t, (recurrence){upsw_by_rows(length), 1, repeated(t, count, factors[i]),
+                              repeated(t, count, 0), repeated(t, many_rows(t), starts[i])});
 }
 
 /* Factors near 1 carry a value across many tiles. */
@@ -178,6 +228,8 @@ const test_case recurrence_cases[] = {
     {"recurrence: an infinity stays in its segment", infinities_stay_in_their_segment},
     {"recurrence: every type, width, direction, and kind of factors and segments", every_form},
     {"recurrence: gradients", gradients},
+    {"recurrence: many rows, and their gradients", in_many_rows},
+    {"recurrence: many rows whose products are out of range", many_rows_out_of_range, ONLY_CUDA},
     {"recurrence: a slow decay", slow_decay},
     {NULL},
 };

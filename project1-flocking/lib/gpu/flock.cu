@@ -44,18 +44,16 @@ static upsw_status sort_by_cell(const upsw_flock *flock, after_placing then)
 upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock)
 {
     const upsw_flock_model &model = flock->model;
-    const bool one_radius = model.kind == UPSW_VICSEK || model.cohesion.radius == model.alignment.radius;
-    const bool is_usual = is_plain_flock(flock) && model.boundary == UPSW_TELEPORT && !flock->grid.hashed && flock->members == 1;
+    const bool one_radius =
+        model.kind == UPSW_VICSEK || model.cohesion.radius == model.alignment.radius;
+    const bool is_usual = is_plain_flock(flock) && model.boundary == UPSW_TELEPORT &&
+                          !flock->grid.hashed && flock->members == 1;
     auto kernel = steer<two_radii | narrow_view | folded>;
     if (!folds_offsets(flock) && model.field_of_view < 360)
         kernel = one_radius ? steer<narrow_view> : steer<two_radii | narrow_view>;
     else if (!folds_offsets(flock))
         kernel = !one_radius ? steer<two_radii> : is_usual ? steer<usual> : steer<0>;
     UPSW_TRY(sort_by_cell(flock, CLEAR_COUNTS));
-#ifdef PAIRS
-    if (is_usual && one_radius)
-        return launch(ctx, thread_for_each((flock->count + 1) / 2, search_block_size, true), steer_pairs, *flock);
-#endif
     return for_each_boid(flock, search_block_size, kernel);
 }
 
@@ -129,7 +127,8 @@ __global__ static void set_boids(upsw_flock flock, const boid *state, const uint
 
 upsw_status upsw_flock_set_state_cuda(upsw_context *ctx, const upsw_flock *flock, const boid *state)
 {
-    const char *complaint = "a position outside the box or its plane, or a bad velocity, was given for boid ";
+    const char *complaint =
+        "a position outside the box or its plane, or a bad velocity, was given for boid ";
     size_t cells = all_cells(flock);
     uint32_t *bad_from_end = flock->cell_counts + cells;
     UPSW_TRY(upsw_zero(ctx, flock->cell_counts, (cells + 1) * sizeof(uint32_t)));

@@ -6,9 +6,6 @@
 #include <upsweep/device/launch.cuh>
 
 constexpr int search_block_size = 128;
-#ifndef AT_ONCE
-#define AT_ONCE 2
-#endif
 
 // Calls visit(read(place), the image of the point that looks, whether it is a candidate). A few are
 // read together, so the last of them may lie past the end of a span, and of all the points.
@@ -16,7 +13,7 @@ template <class Read, class Visit>
 __device__ void for_each_candidate(const point_grid &grid, const uint32_t *starts, vector3 point,
                                    uint32_t salt, Read read, Visit visit)
 {
-    constexpr int at_once = AT_ONCE;
+    constexpr int at_once = 2;
     const unsigned axes = axes_with_images(&grid, point);
     unsigned image = 0;
 #pragma unroll 1
@@ -30,35 +27,19 @@ __device__ void for_each_candidate(const point_grid &grid, const uint32_t *start
             for (int k = 0; k < at_once; k++)
                 visit(candidates[k], from, k == 0 || span.begin + k < span.end);
         };
-#ifdef NINE
-        const int y_sign = NINE & 2 && at.y.fraction < 0.5f ? -1 : 1, z_sign = NINE & 4 && at.z.fraction < 0.5f ? -1 : 1;
-constexpr int layers = NINE & 1 ? 3 : 1;
-#pragma unroll layers
-        for (int z_shift = -1; z_shift <= 1; z_shift++) {
-            point_span spans[3];
-#pragma unroll
-            for (int k = 0; k < 3; k++)
-                spans[k] = span_around(&grid, starts, at, salt, (k - 1) * y_sign, z_shift * z_sign);
-#pragma unroll
-            for (point_span span : spans)
-#pragma unroll 1
-                for (; span.begin < span.end; span.begin += at_once)
-                    take(span);
-        }
-#else
 #pragma unroll 1
         for (int z_shift = -grid.shifts; z_shift <= grid.shifts; z_shift++) {
             point_span spans[2 * MOST_SHIFTS + 1] = {};
 #pragma unroll
             for (int y_shift = -MOST_SHIFTS; y_shift <= MOST_SHIFTS; y_shift++)
                 if (abs(y_shift) <= grid.shifts)
-                    spans[y_shift + MOST_SHIFTS] = span_around(&grid, starts, at, salt, y_shift, z_shift);
+                    spans[y_shift + MOST_SHIFTS] =
+                        span_around(&grid, starts, at, salt, y_shift, z_shift);
 #pragma unroll
             for (point_span span : spans)
 #pragma unroll 1
                 for (; span.begin < span.end; span.begin += at_once)
                     take(span);
         }
-#endif
     } while ((image = next_image(image, axes)));
 }

@@ -5,10 +5,7 @@
 #include "lib/flock_job.h"
 #include "search.cuh"
 
-#ifndef BLOCKS
-#define BLOCKS 8
-#endif
-constexpr int steering_blocks = BLOCKS; // with fewer registers, the compiler spreads out the reads
+constexpr int steering_blocks = 8; // with fewer registers, the compiler spreads out the reads
 
 // The sorted boids, in the 24 bytes that a candidate needs: reading them from L1 bounds the search.
 struct packed_boids {
@@ -51,8 +48,7 @@ enum steering_needs {
 };
 
 template <int needs>
-__global__ static void __launch_bounds__(search_block_size, steering_blocks)
-    steer(upsw_flock flock)
+__global__ static void __launch_bounds__(search_block_size, steering_blocks) steer(upsw_flock flock)
 {
     upsw::wait_for_earlier_kernels();
     const uint32_t place = upsw::thread_index();
@@ -108,55 +104,3 @@ __global__ static void count_neighbours(upsw_flock flock, uint32_t *counts)
         });
     counts[sorted.ids[place]] = seen - (seen > 0); // it has seen itself, unless the radius is 0
 }
-
-#ifdef PAIRS
-__global__ static void __launch_bounds__(search_block_size, steering_blocks) steer_pairs(upsw_flock flock)
-{
-    upsw::wait_for_earlier_kernels();
-    const uint32_t place = 2 * upsw::thread_index();
-    if (place >= flock.count)
-        return;
-    upsw_flock_model &model = flock.model;
-    model.boundary = UPSW_TELEPORT;
-    flock.members = 1;
-    flock.grid.hashed = flock.grid.flat = false;
-    model.cohesion.radius = model.alignment.radius;
-    const packed_boids sorted(flock);
-    const uint32_t second = min(place + 1, flock.count - 1);
-    const vector3 a = sorted.at(place).position, b = sorted.at(second).position, far = {1e30f, 0, 0};
-    const grid_place at_a = place_of(&flock.grid, a), at_b = place_of(&flock.grid, b);
-    const bool close = at_a.y.whole == at_b.y.whole && at_a.z.whole == at_b.z.whole && fabsf(a.x - b.x) < 10;
-    sightings seen[2] = {};
-#pragma unroll 1
-    for (int pass = 0; pass < 2 - close; pass++) {
-        const vector3 from[2] = {pass ? far : a, close || pass ? b : far};
-        const grid_place p = pass ? at_b : at_a, q = close ? at_b : p;
-#pragma unroll 1
-        for (int z = -1; z <= 1; z++) {
-            point_span spans[3];
-#pragma unroll
-            for (int k = 0; k < 3; k++) {
-                point_span s = span_around(&flock.grid, flock.cell_starts, p, 0, k - 1, z);
-                point_span t = span_around(&flock.grid, flock.cell_starts, q, 0, k - 1, z);
-                spans[k] = s.begin >= s.end ? t : t.begin >= t.end ? s : point_span{min(s.begin, t.begin), max(s.end, t.end)};
-            }
-#pragma unroll
-            for (point_span span : spans)
-#pragma unroll 1
-                for (; span.begin < span.end; span.begin += AT_ONCE) {
-                    boid others[AT_ONCE];
-                    for (int k = 0; k < AT_ONCE; k++)
-                        others[k] = sorted.at((size_t)span.begin + k);
-                    for (int k = 0; k < AT_ONCE; k++)
-                        for (int i = 0; i < 2; i++)
-                            see_if(k == 0 || span.begin + k < span.end, &seen[i], &model, minus(others[k].position, from[i]), others[k].velocity);
-                }
-        }
-    }
-    for (int i = 0; i < 2; i++)
-        if (place + i < flock.count) {
-            seen[i].cohesion_count = seen[i].alignment_count;
-            settle(flock, place + i, advanced(&model, sorted.at(place + i), &seen[i]), sorted.ids[place + i]);
-        }
-}
-#endif

@@ -29,6 +29,16 @@ struct run_place {
                 visit(row, *item);
     }
 
+    // Calls `move` with this place. That is compiled a second time for a whole run, which needs no
+    // tests.
+    template <int rows, class Move>
+    __device__ void with_known_count(Move move) const
+    {
+        if (count < rows)
+            return move(*this);
+        move(run_place{record, column, width, direction, rows});
+    }
+
     // A whole run of single items is moved in vectors, if it lies in them. Otherwise this is NULL.
     template <int rows, class T>
     __device__ T *in_vectors(T *array, size_t per_record) const
@@ -38,8 +48,8 @@ struct run_place {
                                                                                          : nullptr;
     }
 
-    template <bool single, int rows, class T>
-    __device__ void read(T (&items)[rows], const T *array, size_t per_record,
+    template <bool single, int rows, class Real, class T>
+    __device__ void read(Real (&items)[rows], const T *array, size_t per_record,
                          size_t per_column = 1) const
     {
         using vector = pack<T, T>;
@@ -54,8 +64,8 @@ struct run_place {
                 items[row] = direction < 0 ? at(rows - 1 - row) : at(row);
             return;
         }
-        for (T &item : items)
-            item = T();
+        for (Real &item : items)
+            item = 0;
         for_items<rows>(array, per_record, per_column, [&](int row, T item) { items[row] = item; });
     }
 
@@ -95,6 +105,11 @@ struct scan_of_column {
         run own = {};
         at.for_items<rows>(in, at.width, 1, [&](int row, In item) { own.items[row] = item; });
         return own;
+    }
+
+    template <int>
+    __device__ void prefetch(run_place) const // for a scan it does not pay
+    {
     }
 
     __device__ Value reduce(const run &own, run_place at) const

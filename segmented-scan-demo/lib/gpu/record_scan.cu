@@ -21,6 +21,7 @@ struct record_walk {
     size_t chunk_size; // in records; for a count, 0
     int columns, groups;
     bool reversed;
+    int next;
 };
 
 // Scans one value from each thread, down each column. Two buffers in shared memory take turns, so a
@@ -78,25 +79,22 @@ __global__ static void __launch_bounds__(Work::most_threads)
         carried = scan_groups<Work::single>(carried, join, walk.columns, in_strip, buffer).total;
     }
 
-    auto place_at = [&](size_t done) {
+#pragma unroll 1
+    for (size_t done = 0; done < end - first; done += step) {
         const size_t position =
             first + (finds_tails ? size - step - done : done) + group * Work::rows;
         const int records = (int)min(end - min(position, end), (size_t)Work::rows);
-        return run_place{directed(walk.reversed, position, count),
-                         has_column ? column : 0,
-                         walk.width,
-                         walk.reversed ? -1 : 1,
-                         has_column ? records : 0,
-                         walk.heads.from(position, records),
-                         walk.heads.lasts_from(position, records, count)};
-    };
-#pragma unroll 1
-    for (size_t done = 0; done < end - first; done += step) {
-        const run_place at = place_at(done);
+        const run_place at = {directed(walk.reversed, position, count),
+                              has_column ? column : 0,
+                              walk.width,
+                              walk.reversed ? -1 : 1,
+                              has_column ? records : 0,
+                              walk.heads.from(position, records),
+                              walk.heads.lasts_from(position, records, count)};
         const auto run = work.load(at);
-        if constexpr (Work::single)
-            if (done + step < end - first)
-                work.prefetch(place_at(done + step));
+        if (walk.next && !finds_tails && position + step + Work::rows <= end)
+            work.template prefetch<Work::rows>({directed(walk.reversed, position + step, count),
+                                                at.column, at.width, at.direction});
         const scanned<Carry> groups = scan_groups<Work::single>(
             Carry{at.heads != 0, work.reduce(run, at)}, join, walk.columns, in_strip, buffer);
         if (finds_tails) {
@@ -132,7 +130,7 @@ static bool cut_into_chunks(const upsw_context *ctx, record_walk &walk, size_t i
 {
     const upsw_offsets table = walk.table;
     const size_t multiprocessors = upsw_card_of(ctx).multiprocessors;
-    for (int threads = walk.width == 1 ? 128 : KNOB(LEAST, 256); table.row_length && threads <= most_threads;
+    for (int threads = walk.width == 1 ? 128 : 256; table.row_length && threads <= most_threads;
          threads *= 2) {
         shape_blocks(walk, threads, item_size, rows);
         const size_t step = walk.groups * rows, length = table.row_length;
@@ -158,6 +156,7 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
 {
     record_walk walk = {job->table, {}, job->width};
     walk.reversed = job->reversed;
+    walk.next = KNOB(NEXT, 15) >> (2 * upsw_is_half(job->in.type) + !!job->recurrence.results) & 1;
     const bool whole_rows =
         cut_into_chunks(ctx, walk, upsw_type_size(job->in.type), Work::rows, Work::most_threads);
     UPSW_TRY(find_heads(ctx, arena, job, &walk.heads));
@@ -172,23 +171,22 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
     return walk_chunks(walk.chunks, false);
 }
 
-template <class T, bool single>
+template <class T>
 static upsw_status recur(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
-    const recurrence_columns<T, single> columns = {
-        (const T *)job->in.data, (T *)job->out.data, job->recurrence, job->table};
-    return job->recurrence.results
-               ? run(ctx, arena, job, gradients_of_column<T, single>{columns})
-               : run(ctx, arena, job, recurrence_of_column<T, single>{columns});
+    const recurrence_columns<T> columns = {(const T *)job->in.data, (T *)job->out.data,
+                                           job->recurrence, job->table};
+    if (!job->recurrence.results)
+        return run(ctx, arena, job, recurrence_of_column<T>{columns});
+    return job->width == 1 ? run(ctx, arena, job, gradients_of_column<T, true>{columns})
+                           : run(ctx, arena, job, gradients_of_column<T, false>{columns});
 }
 
 upsw_status upsw_record_scan_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
     if (job->recurrence.factors)
-        return with_float(job->in.type, [&](auto item) {
-            using T = decltype(item);
-            return job->width == 1 ? recur<T, true>(ctx, arena, job) : recur<T, false>(ctx, arena, job);
-        });
+        return with_float(job->in.type,
+                          [&](auto item) { return recur<decltype(item)>(ctx, arena, job); });
     return with_operator(job->in.type, job->out.type, job->op, [&](auto in, auto out, auto op) {
         using In = decltype(in);
         using Out = decltype(out);

@@ -1,7 +1,6 @@
 // A recurrence of single items in one launch: the segmented scan, with a second tile for the
 // factors and the composition of maps for its operator.
 #include "affine.cuh"
-#include "common/lib/knob.h"
 #include "heads.cuh"
 #include "restarting.cuh"
 
@@ -175,8 +174,6 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
 
 upsw_status upsw_recurrence_cuda(upsw_context *ctx, upsw_arena arena, const segmented_job *job)
 {
-    if (KNOB(STRIPS, 0))
-        return upsw_record_scan_cuda(ctx, arena, job);
     return with_float(job->in.type,
                       [&](auto item) { return run<decltype(item)>(ctx, arena, job); });
 }

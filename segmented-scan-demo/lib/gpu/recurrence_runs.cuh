@@ -7,13 +7,10 @@
 namespace upsw
 {
 
-template <class T, bool Single>
+template <class T>
 struct recurrence_columns {
     using Real = register_for<T>;
     using Value = affine<Real>;
-    static constexpr int rows = Single ? 32 / sizeof(T) : sizeof(T) > 4 ? 8 : 16;
-    static constexpr int most_threads = Single && sizeof(T) > 2 ? 1024 : 512; // as registers allow
-    static constexpr bool single = Single;
     const T *in;
     T *out;
     recurrence_parts parts;
@@ -22,45 +19,50 @@ struct recurrence_columns {
 
     __device__ const T *factors() const { return (const T *)parts.factors; }
 
-    __device__ static Value map_of(const T (&factors)[rows], Real term)
-    {
-        return Value::from(term, [&](auto take) {
-            for (T factor : factors)
-                take(Real(factor));
-        });
-    }
-
-    // A run of single items is one sector.
+    // The threads whose columns share a sector each ask for some of a whole run's records.
+    template <int rows>
     __device__ void prefetch(run_place at) const
     {
-        if (at.count == 0)
-            return;
-        prefetch_sector(in + at.record);
-        prefetch_sector(factors() + at.record * parts.per_record);
-        if (parts.results)
-            prefetch_sector((const T *)parts.results + at.record);
+        constexpr int sharers = 32 / sizeof(T);
+#pragma unroll
+        for (int first = 0; first < rows; first += sharers) {
+            const size_t record = at.record + (first + int(at.column % sharers)) * at.direction;
+            prefetch_sector(in + record * at.width + at.column);
+            prefetch_sector(factors() + record * parts.per_record + at.column * parts.per_column);
+            if (parts.results)
+                prefetch_sector((const T *)parts.results + record * at.width + at.column);
+        }
+    }
+
+    template <int rows>
+    __device__ static Value map_of(const Real (&factors)[rows], Real term)
+    {
+        return Value::from(term, [&](auto take) {
+            for (Real factor : factors)
+                take(factor);
+        });
     }
 };
 
-template <class T, bool single>
-struct recurrence_of_column : recurrence_columns<T, single> {
-    using base = recurrence_columns<T, single>;
-    using base::parts, base::rows, typename base::Real, typename base::Value;
+template <class T>
+struct recurrence_of_column : recurrence_columns<T> {
+    using base = recurrence_columns<T>;
+    using base::parts, typename base::Real, typename base::Value;
+    static constexpr int rows = sizeof(T) > 4 ? 8 : 16, most_threads = 512;
+    static constexpr bool single = false;
 
     // A head's term takes in what comes before its segment, and so is its result.
     struct run {
-        T factors[rows];
-        Real terms[rows];
+        Real factors[rows], terms[rows];
     };
 
     __device__ run load(run_place at) const
     {
         run own;
-        T terms[rows];
-        at.read<single>(own.factors, this->factors(), parts.per_record, parts.per_column);
-        at.read<single>(terms, this->in, at.width);
-        for (int row = 0; row < rows; row++)
-            own.terms[row] = terms[row];
+        at.with_known_count<rows>([&](run_place known) {
+            known.read<single>(own.factors, this->factors(), parts.per_record, parts.per_column);
+            known.read<single>(own.terms, this->in, at.width);
+        });
 #pragma unroll 1
         for (uint32_t heads = at.heads; heads; heads &= heads - 1) {
             const int head = __ffs(heads) - 1;
@@ -72,16 +74,15 @@ struct recurrence_of_column : recurrence_columns<T, single> {
                 next > 0 ? Real(((const T *)parts.starts)[(next - 1) * at.width + at.column]) : 0;
 #pragma unroll
             for (int row = 0; row < rows; row++)
-                own.terms[row] = row == head ? fma(Real(own.factors[row]), start, own.terms[row])
-                                             : own.terms[row];
+                own.terms[row] =
+                    row == head ? fma(own.factors[row], start, own.terms[row]) : own.terms[row];
         }
         return own;
     }
 
     __device__ static Real after(const run &own, run_place at, int row, Real value)
     {
-        return at.heads >> row & 1 ? own.terms[row]
-                                   : fma(Real(own.factors[row]), value, own.terms[row]);
+        return at.heads >> row & 1 ? own.terms[row] : fma(own.factors[row], value, own.terms[row]);
     }
 
     __device__ Value reduce(const run &own, run_place at) const
@@ -100,38 +101,44 @@ struct recurrence_of_column : recurrence_columns<T, single> {
 #pragma unroll
         for (int row = 0; row < rows; row++)
             results[row] = T(value = after(own, at, row, value));
-        at.write<single>(results, this->out);
+        at.with_known_count<rows>(
+            [&](run_place known) { known.write<single>(results, this->out); });
     }
 };
 
 // A term's gradient is its result's, plus what the next record passes back: that record's factor
 // times its term's gradient. A factor's gradient is its term's times the result before it, which
 // this walk meets next.
-template <class T, bool single>
-struct gradients_of_column : recurrence_columns<T, single> {
-    using base = recurrence_columns<T, single>;
-    using base::parts, base::rows, typename base::Real, typename base::Value;
+template <class T, bool Single>
+struct gradients_of_column : recurrence_columns<T> {
+    using base = recurrence_columns<T>;
+    using base::parts, typename base::Real, typename base::Value;
+    static constexpr int rows = Single ? 32 / sizeof(T) : sizeof(T) > 4 ? 8 : 16;
+    static constexpr int most_threads = Single && sizeof(T) > 2 ? 1024 : 512; // as registers allow
+    static constexpr bool single = Single;
 
     struct run {
-        T factors[rows], gradients[rows], results[rows], next_result;
+        Real factors[rows], gradients[rows], results[rows], next_result;
     };
 
     __device__ run load(run_place at) const
     {
         const T *results = (const T *)parts.results;
         run own;
-        at.read<single>(own.factors, this->factors(), at.width);
-        at.read<single>(own.gradients, this->in, at.width);
-        at.read<single>(own.results, results, at.width);
-        const bool goes_on = at.count == rows && !(at.lasts >> (rows - 1));
-        own.next_result =
-            goes_on ? results[(at.record + rows * at.direction) * at.width + at.column] : T();
+        at.with_known_count<rows>([&](run_place known) {
+            known.read<single>(own.factors, this->factors(), at.width);
+            known.read<single>(own.gradients, this->in, at.width);
+            known.read<single>(own.results, results, at.width);
+            const bool goes_on = known.count == rows && !(at.lasts >> (rows - 1));
+            own.next_result =
+                goes_on ? results[(at.record + rows * at.direction) * at.width + at.column] : T();
+        });
         return own;
     }
 
     __device__ static Real of_term(const run &own, run_place at, int row, Real passed)
     {
-        return (at.heads >> row & 1 ? 0 : passed) + Real(own.gradients[row]);
+        return (at.heads >> row & 1 ? 0 : passed) + own.gradients[row];
     }
 
     __device__ Value reduce(const run &own, run_place at) const
@@ -139,7 +146,7 @@ struct gradients_of_column : recurrence_columns<T, single> {
         Real passed = 0;
 #pragma unroll
         for (int row = 0; row < rows; row++)
-            passed = Real(own.factors[row]) * of_term(own, at, row, passed);
+            passed = own.factors[row] * of_term(own, at, row, passed);
         return base::map_of(own.factors, passed);
     }
 
@@ -150,13 +157,15 @@ struct gradients_of_column : recurrence_columns<T, single> {
 #pragma unroll
         for (int row = 0; row < rows; row++) {
             const Real gradient = of_term(own, at, row, passed);
-            const T earlier = row + 1 < rows ? own.results[(row + 1) % rows] : own.next_result;
+            const Real earlier = row + 1 < rows ? own.results[(row + 1) % rows] : own.next_result;
             of_terms[row] = T(gradient);
-            of_factors[row] = T(gradient * (at.lasts >> row & 1 ? 0 : Real(earlier)));
-            passed = Real(own.factors[row]) * gradient;
+            of_factors[row] = T(gradient * (at.lasts >> row & 1 ? 0 : earlier));
+            passed = own.factors[row] * gradient;
         }
-        at.write<single>(of_terms, this->out);
-        at.write<single>(of_factors, (T *)parts.of_factors);
+        at.with_known_count<rows>([&](run_place known) {
+            known.write<single>(of_terms, this->out);
+            known.write<single>(of_factors, (T *)parts.of_factors);
+        });
     }
 };
 

@@ -139,6 +139,8 @@ upsw_status upsw_segmented_cuda(upsw_context *ctx, upsw_arena arena, const segme
     if (job->width > 1)
         return job->kind == SEGMENTED_TOTALS ? upsw_record_totals_cuda(ctx, arena, job)
                                              : upsw_record_scan_cuda(ctx, arena, job);
+    if (job->recurrence.factors && upsw_has_many_rows(ctx, job))
+        return upsw_recur_rows_cuda(ctx, job);
     if (job->recurrence.factors)
         return job->recurrence.results ? upsw_record_scan_cuda(ctx, arena, job)
                                        : upsw_recurrence_cuda(ctx, arena, job);

@@ -1,9 +1,8 @@
 // Binary search for many queries. Each finds its place a bit at a time. The first steps read a tree
-// in shared memory, and the next read a digest of every 32nd key, which L2 can hold; only the last
-// five touch the keys, within a cache line or two.
+// in shared memory, and the next read a digest of every 16th key, which L2 can hold; only the last
+// four touch the keys, within a cache line or two.
 #include "common/lib/order/key_rank.cuh"
 #include "lib/sort_job.h"
-#include "common/lib/knob.h"
 
 #include <algorithm>
 #include <upsweep/device/launch.cuh>
@@ -11,14 +10,13 @@
 
 using namespace upsw;
 
-constexpr int block_size = 512, at_once = 4, tree_bytes = 32 << 10;
+constexpr int block_size = 512, at_once = 4, digest_bits = 4, tree_bytes = 32 << 10;
 
 template <class Key, class Rank = rank_for<Key>>
 struct searched_keys {
     search_job job;
     Key *digest;           // may be NULL
     int depth, lower_bits; // of a place: those that the tree gives, and the rest
-    int digest_bits = KNOB(DIGEST, 5);
 
     // The rank of the last of the first `count` keys, which is a multiple of 2^bit.
     __device__ Rank last_of(key_order order, size_t count, int bit) const
@@ -33,8 +31,8 @@ template <class Key>
 __global__ static void make_digest(searched_keys<Key> keys)
 {
     wait_for_earlier_kernels();
-    if (const size_t entry = thread_index(); entry < keys.job.count >> keys.digest_bits)
-        keys.digest[entry] = ((const Key *)keys.job.sorted)[((entry + 1) << keys.digest_bits) - 1];
+    if (const size_t entry = thread_index(); entry < keys.job.count >> digest_bits)
+        keys.digest[entry] = ((const Key *)keys.job.sorted)[((entry + 1) << digest_bits) - 1];
 }
 
 template <class Key, class Rank = rank_for<Key>>
@@ -101,7 +99,7 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const search_job *jo
     const size_t blocks = std::min(pieces_of(job->query_count, block_size), most_blocks);
     const size_t nodes = std::min(tree_bytes / sizeof(Rank),
                                   std::max<size_t>(job->query_count / blocks, block_size));
-    size_t entries = job->count >> KNOB(DIGEST, 5);
+    size_t entries = job->count >> digest_bits;
     if (entries < least_digest || job->query_count < entries)
         entries = 0;
     searched_keys<Key> keys = {*job, take<Key>(arena, entries),

@@ -164,13 +164,16 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
     };
     prefetch(first, 4 * step);
     const int bins = (int)min(max(count / keys_per_bin, (size_t)16), (size_t)most_bins);
-    const digit_rule<Rank> rule = choose_digit<Key, Rank>(
-        {keys, count, count, order, plan.seed}, bins, sample, splitters, table, most_bins, counts);
+    const size_t sampled = max(count, (size_t)1); // by a count of 0, the array still has a key
+    const digit_rule<Rank> rule =
+        choose_digit<Key, Rank>({keys, sampled, sampled, order, plan.seed}, bins, sample, splitters,
+                                table, most_bins, counts);
     __syncthreads();
 
     if (steps & count_bins) {
         for (size_t next = first; next < end; next += step) {
-            if (plan.knob & 1) prefetch(next + step, step);
+            if (plan.knob & 1)
+                prefetch(next + step, step);
             count_tile<Key, false>(keys + next, (int)min(step, end - next), order, rule, table,
                                    counts, nullptr);
         }
