@@ -67,7 +67,7 @@ static void called_from_a_new_thread(test *t)
 
 static void streams_change_in_order(test *t)
 {
-    const own_stream earlier, later;
+    const own_stream earlier = {}, later = {};
     const two_sums sums = {t};
     sums.start(earlier.handle);
     CHECK_OK(t, upsw_set_stream(t->ctx, later.handle));
@@ -110,7 +110,7 @@ static void begin_capture(test *t, const own_stream &stream)
 
 static void change_into_a_capture(test *t)
 {
-    const own_stream earlier, later;
+    const own_stream earlier = {}, later = {};
     const two_sums sums = {t};
     sums.start(earlier.handle);
     begin_capture(t, later);
@@ -122,7 +122,7 @@ static void change_into_a_capture(test *t)
 
 static void change_out_of_a_capture(test *t)
 {
-    const own_stream earlier, later;
+    const own_stream earlier = {}, later = {};
     const two_sums sums = {t};
     sums.start(earlier.handle);
     begin_capture(t, earlier);
@@ -136,7 +136,7 @@ static void change_out_of_a_capture(test *t)
 
 static void memory_from_inside_a_capture(test *t)
 {
-    const own_stream stream;
+    const own_stream stream = {};
     const two_sums sums = {t};
     sums.start(stream.handle);
     begin_capture(t, stream);
@@ -151,7 +151,7 @@ static void memory_from_inside_a_capture(test *t)
 
 static void another_thread_captures(test *t)
 {
-    const own_stream captured;
+    const own_stream captured = {};
     begin_capture(t, captured);
     on_new_thread([&] {
         upsw_context *ctx;
