@@ -32,9 +32,9 @@ static void draw_flock(call *c)
     const size_t items_per_boid = 8; /* a boid costs far more than an item */
     upsw_flock_model *model = &c->model;
     c->k = one_in(c, 3) ? draw_up_to(c, MOST_PLACES) : 1; /* flocks, whose seeds are the places */
+    const size_t size = c->count / items_per_boid / c->k;
     for (size_t member = 0; member < c->k; member++)
         c->places[member] = c->key + member;
-    const size_t size = c->count / items_per_boid / c->k;
     const bool flat = one_in(c, 4);
     c->count = size * c->k;
     double room_each = 8 * (double)draw_up_to(c, 1000);

@@ -62,6 +62,7 @@ UPSW_HOST_DEVICE static inline size_t upsw_first_segment_from(upsw_offsets table
 {
     size_t low = 0, high = table.segment_count;
     if (!table.offsets && high > 0) {
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): rows of no length make no segments
         low = (position + table.row_length - 1) / table.row_length;
         return low < high ? low : high;
     }

@@ -96,9 +96,12 @@ upsw_status upsw_open_flock(upsw_context *ctx, upsw_flock **flock, const upsw_fl
                            count);
     if (!(*flock = malloc(sizeof **flock)))
         return upsw_fail(ctx, UPSW_OUT_OF_MEMORY, "no memory for a flock");
-    **flock = (upsw_flock){
-        ctx,         whole, upsw_grid_for_flock(&whole, count, seeds.count, ctx->backend), count * seeds.count,
-        seeds.count, count};
+    **flock = (upsw_flock){ctx,
+                           whole,
+                           upsw_grid_for_flock(&whole, count, seeds.count, ctx->backend),
+                           count * seeds.count,
+                           seeds.count,
+                           count};
     UPSW_TRY(allocate_arrays(*flock));
     return upsw_copy(ctx, seeds, UPSW_ARRAY((*flock)->seeds, seeds.count));
 }

@@ -91,7 +91,8 @@ static upsw_status change_grid(upsw_flock *flock, const upsw_flock_model *model,
     UPSW_TRY(upsw_flock_get_state(flock, state));
     UPSW_TRY(upsw_check_boids(flock, model, state.data));
     flock->model = *model;
-    flock->grid = upsw_grid_for_flock(model, flock->member_size, flock->members, flock->ctx->backend);
+    flock->grid =
+        upsw_grid_for_flock(model, flock->member_size, flock->members, flock->ctx->backend);
     return upsw_flock_set_state(flock, state);
 }
 
@@ -106,7 +107,7 @@ upsw_status upsw_flock_set_model(upsw_flock *flock, const upsw_flock_model *mode
         flock->model = next;
         return UPSW_OK;
     }
-    float *state = malloc((flock->count + (size_t)1) * sizeof(boid));
+    float *state = malloc((flock->count + (size_t)1) * UPSW_BOID_FLOATS * sizeof *state);
     if (!state)
         return upsw_fail(flock->ctx, UPSW_OUT_OF_MEMORY, "no host memory for %u boids",
                          flock->count);

@@ -36,7 +36,8 @@ extern "C" {
 
 /* The most cells that each of so many flocks is given, whatever its model. */
 size_t upsw_most_cells(size_t count, size_t members);
-point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members, upsw_backend backend);
+point_grid upsw_grid_for_flock(const upsw_flock_model *model, size_t count, size_t members,
+                               upsw_backend backend);
 point_grid upsw_grid_for_points(size_t count, int dimensions, float radius, const float period[3]);
 
 #ifdef __cplusplus
@@ -108,7 +109,9 @@ FLOCK_INLINE uint32_t cell_of_point(const point_grid *grid, vector3 point, uint3
 
 FLOCK_INLINE float gap_to(grid_coordinate own, int shift)
 {
-    return shift == 0 ? 0 : shift < 0 ? own.fraction - (float)(shift + 1) : (float)shift - own.fraction;
+    return shift == 0  ? 0
+           : shift < 0 ? own.fraction - (float)(shift + 1)
+                       : (float)shift - own.fraction;
 }
 
 enum { MOST_SHIFTS = 2 };

@@ -92,9 +92,9 @@ check_checkpoints() {
     expect_output '' differ whole.npy part.npy
     rows --resume saved --steps 1 --every 1 --angular-momentum >rows.csv
     expect_output 'step,angular_momentum,flock' sed -n '1s/,mean_speed.*neighbours//p' rows.csv
-    expect_output '5,0 5,1 6,0 6,1' sed -n '2,$s/,.*,/,/p' rows.csv
-    head -c 200 saved >cut
-    expect_error 2 'cut: ' run --resume cut
+    expect_output '5,0 5,1 6,0 6,1' sed -n '1!s/,.*,/,/p' rows.csv
+    head -c 200 saved >short
+    expect_error 2 'short: ' run --resume short
     expect_error 2 'checkpoint' run --resume pair.npy
     expect_error 2 'would replace' run --resume saved --csv saved
     expect_error 2 '--noise' run --flocks 3 --noise 1,2

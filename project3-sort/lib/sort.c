@@ -112,6 +112,7 @@ static upsw_status sort(upsw_context *ctx, sort_call call)
     if (keys.count == 0 || (call.top && *call.top == 0))
         return upsw_inspect_offsets(ctx, table);
 
+    const size_t wanted = call.top ? *call.top : 0;
     sort_job job = {
         .count = keys.count,
         .key_size = upsw_type_size(keys.type),
@@ -122,9 +123,9 @@ static upsw_status sort(upsw_context *ctx, sort_call call)
         .values_in = call.values_in.array.data,
         .values_out = values.data,
         .segments = table,
-        .top = call.top && !call.places ? *call.top : 0,
+        .top = call.places ? 0 : wanted,
     };
-    const nth_job whole = {job, call.places, call.places ? *call.top : 0};
+    const nth_job whole = {job, call.places, call.places ? wanted : 0};
     UPSW_RETURN_BODY(run_pass, ctx, &whole);
 }
 

@@ -46,14 +46,10 @@ typedef struct {
 static inline segmented_job totals_job(upsw_segments segments, size_t width, upsw_array in,
                                        upsw_array out, upsw_op op)
 {
-    segmented_job job = {segments,
-                         upsw_offsets_of(segments, in.count / width),
-                         width,
-                         in,
-                         out,
-                         op,
-                         SEGMENTED_TOTALS,
-                         upsw_identity(op, out.type)};
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a width of 0 has been refused
+    const size_t records = in.count / width;
+    segmented_job job = {segments,         upsw_offsets_of(segments, records), width, in, out, op,
+                         SEGMENTED_TOTALS, upsw_identity(op, out.type)};
     return job;
 }
 

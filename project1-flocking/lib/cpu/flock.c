@@ -123,7 +123,8 @@ UPSW_INLINE sightings look_around(const upsw_flock *flock, boid_planes sorted, b
     lane_sums cohesion = {{0}}, separation = {{0}}, alignment = {{0}};
     point_span spans[MOST_SPANS];
     vector3 images[MOST_SPANS];
-    const int count = list_spans(&flock->grid, starts_for(flock, id), self.position, 0, spans, images);
+    const int count =
+        list_spans(&flock->grid, starts_for(flock, id), self.position, 0, spans, images);
     for (int which = 0; which < count; which++) {
         const vector3 from = images[which];
         for (size_t first = spans[which].begin; first < spans[which].end; first += FLOCK_LANES) {

@@ -168,9 +168,9 @@ static void run_task(const record_plan *plan, size_t task, bool finds_tail)
 static void run_tasks(const upsw_context *ctx, const record_plan *plan, size_t chunks,
                       bool finds_tails)
 {
-    const size_t tasks = chunks * plan->strips, items = plan->count * plan->job->width;
-#pragma omp parallel for schedule(dynamic)                                                         \
-    num_threads(upsw_threads_for(ctx, upsw_smaller(tasks, items / ITEMS_PER_TASK)))
+    const size_t tasks = chunks * plan->strips;
+#pragma omp parallel for schedule(dynamic) num_threads(                                            \
+    upsw_threads_for(ctx, upsw_smaller(tasks, plan->count * plan->job->width / ITEMS_PER_TASK)))
     for (size_t task = 0; task < tasks; task++)
         run_task(plan, task, finds_tails);
 }

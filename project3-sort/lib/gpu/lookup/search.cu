@@ -43,8 +43,10 @@ __global__ static void __launch_bounds__(block_size) find_places(searched_keys<K
     wait_for_earlier_kernels();
 #pragma unroll 4
     for (int node = threadIdx.x + 1; node < 1 << keys.depth; node += block_size) {
+        // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): no node is 0
         const int level = 31 - __clz(node), bit = keys.lower_bits + keys.depth - 1 - level;
         tree[node] = keys.last_of(job.order, size_t(2 * (node - (1 << level)) + 1) << bit, bit);
+        // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
     }
     __syncthreads();
 
