@@ -4,7 +4,6 @@
 //
 // Where a chunk may begin inside a segment, an earlier launch finds each chunk's tail: what it
 // passes on to the next. That launch reads a chunk only back to its last head.
-#include "common/lib/knob.h"
 #include "record_heads.cuh"
 #include "recurrence_runs.cuh"
 #include "restarting.cuh"
@@ -21,7 +20,6 @@ struct record_walk {
     size_t chunk_size; // in records; for a count, 0
     int columns, groups;
     bool reversed;
-    int next;
 };
 
 // Scans one value from each thread, down each column. Two buffers in shared memory take turns, so a
@@ -92,7 +90,7 @@ __global__ static void __launch_bounds__(Work::most_threads)
                               walk.heads.from(position, records),
                               walk.heads.lasts_from(position, records, count)};
         const auto run = work.load(at);
-        if (walk.next && !finds_tails && position + step + Work::rows <= end)
+        if (!finds_tails && position + step + Work::rows <= end)
             work.template prefetch<Work::rows>({directed(walk.reversed, position + step, count),
                                                 at.column, at.width, at.direction});
         const scanned<Carry> groups = scan_groups<Work::single>(
@@ -139,7 +137,7 @@ static bool cut_into_chunks(const upsw_context *ctx, record_walk &walk, size_t i
         if (walk.chunks * walk.strips * threads >= multiprocessors * most_threads * 3 / 4)
             return true;
     }
-    const int threads = KNOB(T, 512);
+    const int threads = 512;
     shape_blocks(walk, threads, item_size, rows);
     const size_t step = walk.groups * rows;
     const size_t steps = pieces_of(table.item_count, step);
@@ -156,7 +154,6 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
 {
     record_walk walk = {job->table, {}, job->width};
     walk.reversed = job->reversed;
-    walk.next = KNOB(NEXT, 15) >> (2 * upsw_is_half(job->in.type) + !!job->recurrence.results) & 1;
     const bool whole_rows =
         cut_into_chunks(ctx, walk, upsw_type_size(job->in.type), Work::rows, Work::most_threads);
     UPSW_TRY(find_heads(ctx, arena, job, &walk.heads));

@@ -1,14 +1,13 @@
 // Recurrences along many rows, and their gradients. A warp walks down one row, so nothing waits for
 // another warp. In each round of the walk a lane has one vector.
 #include "affine.cuh"
-#include "common/lib/knob.h"
 #include "lib/segmented_job.h"
 
 #include <upsweep/device/scan.cuh>
 
 using namespace upsw;
 
-constexpr int block_size = 128;
+constexpr int block_size = 128, rounds = 2; // that are read together
 
 // The map from x to factor * x + term. Where no factor exceeds 1, a double needs no exponent of its
 // own: a product that underflows would have left nothing of any float.
@@ -32,7 +31,6 @@ struct row_job {
     uint4 *out, *of_factors;
     size_t rows;
     int vectors; // in a row
-    int ahead;
 };
 
 // One lane's share of a round. Going back, the value is what a term passes to the one before it.
@@ -110,7 +108,7 @@ struct lane_run {
     }
 };
 
-template <class T, bool reversed, bool goes_back, int rounds>
+template <class T, bool reversed, bool goes_back>
 __global__ static void __launch_bounds__(block_size) walk_rows(row_job<T> job)
 {
     using run = lane_run<T, reversed, goes_back>;
@@ -140,7 +138,7 @@ __global__ static void __launch_bounds__(block_size) walk_rows(row_job<T> job)
                                                     : job.results[place_of(turn + 1)].x;
         }
         if (const int count = min(job.vectors - first - step, step);
-            job.ahead && count > 0 && lane_index() < 2 + goes_back) {
+            count > 0 && lane_index() < 2 + goes_back) {
             const auto *array = lane_index() == 0   ? job.factors
                                 : lane_index() == 1 ? job.in
                                                     : job.results;
@@ -162,18 +160,13 @@ template <class T, bool goes_back>
 static upsw_status run(upsw_context *ctx, const segmented_job *job)
 {
     const recurrence_parts parts = job->recurrence;
-    const int bit = 2 * (sizeof(T) == 2) + goes_back;
     const row_job<T> rows = {
         (const uint4 *)parts.factors, (const uint4 *)job->in.data,
         (const uint4 *)parts.results, (const T *)parts.starts,
         (uint4 *)job->out.data,       (uint4 *)parts.of_factors,
-        job->table.segment_count,     int(job->table.row_length / pack<T, T>::size),
-        KNOB(AHEAD, 15) >> bit & 1};
-    auto kernel =
-        job->reversed ? walk_rows<T, true, goes_back, 4> : walk_rows<T, false, goes_back, 4>;
-    if (KNOB(TWO, 15) >> bit & 1)
-        kernel =
-            job->reversed ? walk_rows<T, true, goes_back, 2> : walk_rows<T, false, goes_back, 2>;
+        job->table.segment_count,     int(job->table.row_length / pack<T, T>::size)};
+    const auto kernel =
+        job->reversed ? walk_rows<T, true, goes_back> : walk_rows<T, false, goes_back>;
     return launch(ctx, thread_for_each(rows.rows * warp_size, block_size, true), kernel, rows);
 }
 
@@ -188,8 +181,7 @@ bool upsw_has_many_rows(const upsw_context *ctx, const segmented_job *job)
     return job->segments.kind == UPSW_BY_ROWS && parts.per_record == 1 &&
            job->in.type != UPSW_F64 && (addresses | row_bytes) % vector_bytes == 0 &&
            row_bytes >= warp_size * vector_bytes && row_bytes <= longest &&
-           job->table.segment_count >= least_warps * upsw_card_of(ctx).multiprocessors &&
-           KNOB(ROWS, 1);
+           job->table.segment_count >= least_warps * upsw_card_of(ctx).multiprocessors;
 }
 
 upsw_status upsw_recur_rows_cuda(upsw_context *ctx, const segmented_job *job)

@@ -4,7 +4,6 @@
 // A block has one chunk of one segment. If that is the whole segment, it takes all three steps in
 // one launch, and reads the keys from L2 the second time.
 #pragma once
-#include "common/lib/knob.h"
 
 #include "lib/gpu/split/count.cuh"
 
@@ -38,7 +37,6 @@ struct sift_plan {
     uint64_t *sources; // for each place of each segment: where it is, once the copies are sorted
 
     int place_count;
-    int knob = KNOB(SIFT, 3);
     uint64_t places[most_sifted_places];
 };
 
@@ -172,8 +170,7 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
 
     if (steps & count_bins) {
         for (size_t next = first; next < end; next += step) {
-            if (plan.knob & 1)
-                prefetch(next + step, step);
+            prefetch(next + step, step);
             count_tile<Key, false>(keys + next, (int)min(step, end - next), order, rule, table,
                                    counts, nullptr);
         }
@@ -195,7 +192,7 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
         target = chosen.start;
     }
     for (size_t next = first; next < end; next += step) {
-        if (steps == copy_bins && plan.knob & 2)
+        if (steps == copy_bins)
             prefetch(next + step, step);
         target +=
             copy_chosen(job, keys, next, (int)min(step, end - next), rule, table, chosen, target);

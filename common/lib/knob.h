@@ -1,3 +1,0 @@
-#pragma once
-#include <stdlib.h>
-#define KNOB(name, usual) (getenv(#name) ? atoi(getenv(#name)) : (usual))
