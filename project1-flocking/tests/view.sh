@@ -95,6 +95,25 @@ check_controls() {
     expect_output '' test -s last.png
 }
 
+# after_steering ACTION...: a checksum of the picture, five steps after that was done to the window.
+after_steering() {
+    timeout 300 "$program" view --backend cpu "${flock[@]}" --paused -o steered.png &>/dev/null &
+    eventually title_says 'step 0 .paused'
+    xdotool mousemove 320 150 windowfocus --sync "$(title_says '')" "$@" key n n n n n
+    eventually title_says 'step 5 .paused'
+    xdotool mouseup 3 key Escape
+    wait $!
+    pixels steered.png | cksum
+}
+
+check_steering() {
+    local plain
+    plain=$(after_steering)
+    expect_output "$plain" after_steering
+    expect_output '' test "$(after_steering key 4 4 4 4 4 4)" != "$plain"
+    expect_output '' test "$(after_steering mousedown 3)" != "$plain"
+}
+
 check_measuring() {
     expect_output '' view --measure rates.csv --steps 3
     expect_output 'case,step view,naive_cpu run,naive_cpu view,library_cpu run,library_cpu' \
@@ -104,6 +123,7 @@ check_measuring() {
 
 check_pictures
 check_controls
+check_steering
 check_measuring
 expect_error 1 'cannot open a window' without_display view --steps 0
 expect_error 1 'absent/last.png: cannot write' view --steps 0 -o absent/last.png
