@@ -1,4 +1,6 @@
 upsweep_subproject(flock USES scan segscan sort LARGE_TESTS)
+# A list is counted and then filled by two copies of one test, which must round alike.
+set_source_files_properties(lib/cpu/neighbours.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 if(NOT UPSWEEP_PROGRAMS)
   return()
 endif()

@@ -90,3 +90,24 @@ def test_numbers_and_lists_take_the_terms_type(kind):
     kind.check(
         upsweep.recurrence([0.5, 0, 0.5], kind.make([1, 2, 3]), reverse=True), np.float64([2, 2, 3])
     )
+
+
+@given(exact_arrays(tables, ["int16"]), layouts, st.data())
+def test_segmented_sorts_along_an_axis(kind, array, layout, data):
+    axis = data.draw(st.integers(0, array.ndim - 1))
+    way, marks, offsets = data.draw(segments(array.shape[axis]))
+    options, records = {way: marks, "axis": axis}, np.moveaxis(array, axis, 0)
+    order, top = (
+        np.empty(records.shape, "int64"),
+        np.full((len(offsets) - 1, 2, *records.shape[1:]), -1),
+    )
+    keys = np.empty_like(records)
+    for best, (first, end) in zip(top, pairwise(offsets), strict=True):
+        order[first:end] = np.argsort(records[first:end], 0, stable=True)
+        keys[first:end] = np.sort(records[first:end], 0)
+        best[: end - first] = order[first:end][:2]
+    given = kind.laid_out(array, layout)
+    kind.check(upsweep.segmented_sort(given, **options), np.moveaxis(keys, 0, axis))
+    kind.check(upsweep.segmented_argsort(given, **options), np.moveaxis(order, 0, axis))
+    indices = upsweep.segmented_topk(given, 2, largest=False, **options).indices
+    kind.check(indices, np.moveaxis(top, (0, 1), (axis, axis + 1)))

@@ -1,29 +1,51 @@
-"""Sorts and top-k of each segment of a flattened array. Indices count from their segment's start.
+"""Sorts and top-k of each segment along an axis. Indices count from their segment's start.
 
 By keys or heads these wait for the GPU. So they do by offsets, unless `check` is false.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import _primitives as primitives
-from ._arguments import count
-from ._axes import flat
+from ._arguments import axis_or_dim, count
+from ._axes import along, flat
 from ._entry import ValuesAndIndices, public
-from ._libraries import FLOATS, Array
+from ._libraries import FLOATS, Array, Shape
 from ._places import Place, locate
 from ._segmented import by_offsets_or_rows
 from ._segments import Segments, count_of, on_axis, one_way, segment_numbers, with_offsets
 from ._sort import direction, needs_gradient
 
 
-def keys_and_segments(a: Any, **ways: Any) -> tuple[Place, Any, Segments]:
+class Layout(NamedTuple):
+    """An array's shape once its axis is last, where that axis was, and its count of segments."""
+
+    shape: Shape
+    axis: int
+    segments: int
+
+    def restored(self, place: Place, result: Any, *lengths: int) -> Any:
+        """The result, with axes of these lengths in the place of that one."""
+        last = len(self.shape) - 1
+        result = result.reshape((*self.shape[:last], *lengths))
+        if self.axis == last:
+            return result
+        sources, targets = (tuple(range(at, at + len(lengths))) for at in (last, self.axis))
+        return place.xp.moveaxis(result, sources, targets)
+
+
+def keys_and_segments(a: Any, axis: int | None, **ways: Any) -> tuple[Place, Any, Segments, Layout]:
+    """The keys are flat, with the axis last."""
     place, items, _ = locate(a)
-    items = flat(place, place.canonical(items))
-    segments = with_offsets(place, one_way(place, ways), items.shape[0])
-    return place, items, on_axis(place, segments, items.shape, 0)
+    items, axis = along(place, place.canonical(items), axis)
+    if axis < items.ndim - 1:
+        items = place.xp.moveaxis(items, axis, -1)
+    own = with_offsets(place, one_way(place, ways), items.shape[-1])
+    segments = on_axis(place, own, items.shape, items.ndim - 1)
+    layout = Layout(tuple(items.shape), axis, count_of(own, items.shape[-1]))
+    return place, flat(place, items), segments, layout
 
 
 def offsets_of(place: Place, segments: Segments, length: int) -> Any:
@@ -40,12 +62,14 @@ def segmented_sort(
     heads: Any = None,
     offsets: Any = None,
     rows: int | None = None,
+    axis: int | None = None,
     descending: bool = False,
     check: bool = True,
+    dim: int | None = None,
 ) -> Array:
     """Each segment sorted, in the shape of `a`."""
-    place, items, segments = keys_and_segments(
-        a, keys=keys, heads=heads, offsets=offsets, rows=rows
+    place, items, segments, layout = keys_and_segments(
+        a, axis_or_dim(axis, dim, None), keys=keys, heads=heads, offsets=offsets, rows=rows
     )
     arguments = items, segments.marks, segments.rows, direction(descending), check
     if needs_gradient(items):
@@ -56,7 +80,7 @@ def segmented_sort(
         result = primitives.take(place, items, order, False, False)
     else:
         result = primitives.sort(place, *arguments)
-    ordered: Array = result.reshape(np.shape(a))
+    ordered: Array = layout.restored(place, result, layout.shape[-1]).reshape(np.shape(a))
     return ordered
 
 
@@ -68,15 +92,18 @@ def segmented_argsort(
     heads: Any = None,
     offsets: Any = None,
     rows: int | None = None,
+    axis: int | None = None,
     descending: bool = False,
     check: bool = True,
+    dim: int | None = None,
 ) -> Array:
     """The indices that sort each segment, in the shape of `a`."""
-    place, items, segments = keys_and_segments(
-        a, keys=keys, heads=heads, offsets=offsets, rows=rows
+    place, items, segments, layout = keys_and_segments(
+        a, axis_or_dim(axis, dim, None), keys=keys, heads=heads, offsets=offsets, rows=rows
     )
     arguments = items, segments.marks, segments.rows, direction(descending), check
-    indices: Array = primitives.argsort(place, *arguments).reshape(np.shape(a))
+    order = primitives.argsort(place, *arguments)
+    indices: Array = layout.restored(place, order, layout.shape[-1]).reshape(np.shape(a))
     return indices
 
 
@@ -97,23 +124,32 @@ def segmented_topk(
     heads: Any = None,
     offsets: Any = None,
     rows: int | None = None,
+    axis: int | None = None,
     largest: bool = True,
     check: bool = True,
+    dim: int | None = None,
 ) -> ValuesAndIndices:
-    """A row of k values and of k indices for each segment, as topk gives them.
+    """A row of k values and of k indices for each segment, as topk gives them. The segments and
+    the rows take the place of the axis.
 
     A short segment's row ends in indices of -1, and in the values that would lose to any other.
     """
-    place, items, segments = keys_and_segments(
-        a, keys=keys, heads=heads, offsets=offsets, rows=rows
+    place, items, segments, layout = keys_and_segments(
+        a, axis_or_dim(axis, dim, None), keys=keys, heads=heads, offsets=offsets, rows=rows
     )
     k, length, kind = count("k", k), items.shape[0], place.type_of(items)
     if segments.by == "rows" and k <= segments.rows:
         table = items.reshape(length // segments.rows, segments.rows)
-        return ValuesAndIndices(*primitives.top(place, table, k, direction(largest)))
-    cuts = offsets_of(place, segments, length)
-    indices = primitives.top_indices(place, items, cuts, k, direction(largest), check)
-    places = place.xp.where(indices < 0, -1, indices + cuts[:-1, None])
-    values = primitives.take(place, items, places, False, False)
-    filler = place.full((), worst(kind, largest), kind)
-    return ValuesAndIndices(place.library.where(indices < 0, filler, values), indices)
+        values, indices = primitives.top(place, table, k, direction(largest))
+    else:
+        cuts = offsets_of(place, segments, length)
+        indices = primitives.top_indices(place, items, cuts, k, direction(largest), check)
+        places = place.xp.where(indices < 0, -1, indices + cuts[:-1, None])
+        filler = place.full((), worst(kind, largest), kind)
+        values = place.library.where(
+            indices < 0, filler, primitives.take(place, items, places, False, False)
+        )
+    return ValuesAndIndices(
+        layout.restored(place, values, layout.segments, k),
+        layout.restored(place, indices, layout.segments, k),
+    )
