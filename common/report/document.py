@@ -9,7 +9,7 @@ from .figures import figure
 from .marker import Marker, MarkerError
 from .plots import plot
 from .quotes import include, tested_on
-from .results import DEFAULT_FILE
+from .results import DEFAULT_FILE, read_results
 from .tables import table
 
 WRITERS: dict[str, Callable[[Marker], str]] = {
@@ -30,11 +30,18 @@ TOKEN = re.compile(f"{CODE_FENCE}|{CODE_SPAN}|{COMMENT}", re.MULTILINE | re.DOTA
 LINE_OPENING = re.compile(r"[\s>]*(([-*+]|\d+[.)])\s+)?")
 
 
-def write(kind: str, marker: Marker) -> str:
-    """The marker's text, or its unmeasured= words while its results file does not exist."""
-    unmeasured = marker.words.pop("unmeasured", None)
+def is_measured(marker: Marker) -> bool:
     results = marker.folder / marker.words.get("file", DEFAULT_FILE)
-    return WRITERS[kind](marker) if unmeasured is None or results.exists() else unmeasured
+    if not results.exists() or "study" not in marker.words:
+        return results.exists()
+    studies = marker.words["study"].split(",")
+    return any(row.get("study") in studies for row in read_results(results).rows)
+
+
+def write(kind: str, marker: Marker) -> str:
+    """The marker's text, or its unmeasured= words while its file or its study does not exist."""
+    unmeasured = marker.words.pop("unmeasured", None)
+    return WRITERS[kind](marker) if unmeasured is None or is_measured(marker) else unmeasured
 
 
 def fill(opening: re.Match[str], marker: Marker) -> str:

@@ -75,11 +75,13 @@ def test_error_names_the_place_and_spares_the_file(page, publish, capsys, line, 
     assert page.read_text() == text
 
 
-def test_unmeasured_words_stand_in_only_for_a_missing_file(page, publish):
+def test_unmeasured_words_stand_in_only_for_a_missing_file_or_study(page, publish):
     assert (
         publish('<!-- table file=absent.csv show=step unmeasured="Not yet." -->\n<!-- end -->') == 0
     )
     assert "-->\n\nNot yet.\n\n<!-- end" in page.read_text()
     assert publish('A <!-- figure step=cub unmeasured="unknown" --><!-- end -->') == 0
     assert "-->5.00 µs<!-- end" in page.read_text()
+    assert publish('A <!-- figure study=new unmeasured="unknown" --><!-- end -->') == 0
+    assert "-->unknown<!-- end" in page.read_text()
     assert publish('A <!-- figure step=cbu unmeasured="unknown" --><!-- end -->') == 1
