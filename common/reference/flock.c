@@ -164,6 +164,10 @@ reference_boid reference_step_boid(const reference_model *model, const float *st
         model->vicsek ? model->max_speed : fmax(fmin(wanted, model->max_speed), model->min_speed);
     if (wanted > 0) /* Vicsek's heading is a sum, with an error from each neighbour */
         next.stretch = speed / wanted * (model->vicsek ? (double)next.neighbours + 1 : 1);
+    /* At the equator, rounding chooses the pole that `turn` tilts. Either gives fair noise. */
+    if (wanted > 0 && model->noise > 0 && !model->flat &&
+        fabs(next.velocity[2]) < 1e-7 * ((double)next.neighbours + 1))
+        next.stretch = INFINITY;
     for (int axis = 0; axis < AXES && wanted > 0; axis++)
         next.velocity[axis] /= wanted;
     if (wanted == 0 || model->noise > 0)

@@ -88,6 +88,22 @@ static void infinities_stay_in_their_segment(test *t)
     }
 }
 
+/* Nothing is said of the row that has it. The rows are longer than a tile. */
+static void bad_factors_stay_in_their_segment(test *t)
+{
+    for (unsigned turn = 0; turn < 8; turn++) {
+        const size_t width = 1 + turn % 2, length = 9001, row = length * width;
+        const recurrence r = {upsw_by_rows(length), width, repeated(t, 3 * row, 1),
+                              repeated(t, 3 * row, 1), .flags = turn / 2 % 2 * UPSW_REVERSE};
+        const upsw_array wanted = run(t, r);
+        upsw_store(r.factors, row, upsw_real(turn < 4 ? NAN : INFINITY));
+        upsw_store(r.factors, 2 * row - 1, upsw_real(turn < 4 ? NAN : INFINITY));
+        const upsw_array got = run(t, r);
+        for (size_t first = 0; first < 3 * row; first += 2 * row)
+            CHECK_SAME(t, upsw_slice(got, first, row), upsw_slice(wanted, first, row));
+    }
+}
+
 static upsw_segments any_segments(test *t, size_t count, unsigned turn)
 {
     const upsw_segment_kind kind = turn % (UPSW_BY_COUNT + 1);
@@ -226,6 +242,7 @@ const test_case recurrence_cases[] = {
     {"recurrence: known answers", known_answers},
     {"recurrence: products of factors that overflow or underflow", factors_out_of_range},
     {"recurrence: an infinity stays in its segment", infinities_stay_in_their_segment},
+    {"recurrence: so does a factor that is not finite", bad_factors_stay_in_their_segment},
     {"recurrence: every type, width, direction, and kind of factors and segments", every_form},
     {"recurrence: gradients", gradients},
     {"recurrence: many rows, and their gradients", in_many_rows},

@@ -132,12 +132,14 @@ __global__ static void __launch_bounds__(tiling::threads, resident_blocks(4, til
                 own.value.term = start;
             });
     });
-    own.value = affine<Real>::from(own.value.term, [&](auto take) {
+    // Past a head the factor is not needed, and an earlier segment's NaN would spread through it.
+    if (!own.heads)
+        own.value = affine<Real>::from(own.value.term, [&](auto take) {
 #pragma unroll 1
-        for (int vector = 0; vector < cut.vectors; vector++)
-            for (T factor : run.factors_of(own_run(cut) * cut.vectors + vector).items)
-                take(Real(factor));
-    });
+            for (int vector = 0; vector < cut.vectors; vector++)
+                for (T factor : run.factors_of(own_run(cut) * cut.vectors + vector).items)
+                    take(Real(factor));
+        });
     Real value = link.before_thread(own, join.identity(), join).value.term;
     with_direction(cut.reversed, [&](auto reversed) {
         run.walk(
