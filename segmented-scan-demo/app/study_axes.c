@@ -98,6 +98,7 @@ void study_axes(bench *b)
         {"scan", "reverse", SCAN, 1, LARGE, 1, UPSW_REVERSE},
         {"scan by offsets", "forward", SCAN, LARGE / 1024, 1024, 1, 0, true},
         {"scan by offsets", "reverse", SCAN, LARGE / 1024, 1024, 1, UPSW_REVERSE, true},
+        {"scan of axis 0", "2^22 x 3", SCAN, 1, 1 << 22, 3},
         {"scan of axis 0", "2^20 x 8", SCAN, 1, 1 << 20, 8},
         {"scan of axis 0", "128 x 262144", SCAN, 1, 128, 262144},
         {"scan of axis 1", "32 x 2048 x 1024", SCAN, 32, 2048, 1024},

@@ -12,9 +12,38 @@ namespace upsw
 
 struct run_place {
     size_t record, column, width;
-    int direction;         // 1 or -1
+    int direction;         // from one of its records to the next
     int count;             // of its records that exist; the others read as zeros
     uint32_t heads, lasts; // a bit for each record that begins its segment, or ends it
+    struct {
+        int group, groups, records;
+    } step; // of the whole block
+
+    // As many of the step's records, dealt out in turn, so that a warp's lie together.
+    template <int rows>
+    __device__ run_place dealt() const
+    {
+        return {record - direction * step.group * (rows - 1), column, width,
+                direction * step.groups,
+                (max(step.records - step.group, 0) + step.groups - 1) / step.groups};
+    }
+
+    // Trades dealt items for those of this run, or back. Each run has a spare record in `stage`,
+    // against bank conflicts.
+    template <int rows, class T>
+    __device__ void trade(T (&items)[rows], void *stage, bool to_run) const
+    {
+        auto slot = [&](int row, bool in_run) -> T & {
+            const unsigned at = in_run ? step.group * rows + row : row * step.groups + step.group;
+            return ((T *)stage)[(at + at / rows) * (unsigned)width + (unsigned)column];
+        };
+        __syncthreads();
+        for (int row = 0; row < rows; row++)
+            slot(row, !to_run) = items[row];
+        __syncthreads();
+        for (int row = 0; row < rows; row++)
+            items[row] = slot(row, to_run);
+    }
 
     // Calls visit(row, its item), in an array with these steps from one record and column to the
     // next.
@@ -95,15 +124,30 @@ struct scan_of_column {
     Value initial;
     bool exclusive;
     Op op;
+    int stage; // where it begins in shared memory; 0 for none
 
     struct run {
         In items[rows];
     };
 
+    // Narrow records would move in parts of sectors, so they go by way of shared memory. Gives the
+    // bytes that this takes, after those that are `taken`.
+    size_t reserve(size_t width, int threads, size_t taken)
+    {
+        if (width == 0 || width * sizeof(Out) > vector_bytes || threads > 512)
+            return 0;
+        stage = (int)taken;
+        return threads * (rows + 1) * sizeof(Out);
+    }
+
     __device__ run load(run_place at) const
     {
         run own = {};
-        at.for_items<rows>(in, at.width, 1, [&](int row, In item) { own.items[row] = item; });
+        (stage ? at.dealt<rows>() : at)
+            .template for_items<rows>(in, at.width, 1,
+                                      [&](int row, In item) { own.items[row] = item; });
+        if (stage)
+            at.trade(own.items, dynamic_shared<char>() + stage, true);
         return own;
     }
 
@@ -123,11 +167,16 @@ struct scan_of_column {
 
     __device__ void scan(const run &own, run_place at, Value running) const
     {
-        at.for_items<rows>(out, at.width, 1, [&](int row, Out &result) {
+        Out results[rows];
+#pragma unroll
+        for (int row = 0; row < rows; row++) {
             const Value before = at.heads >> row & 1 ? initial : running;
             running = op(before, Value(own.items[row]));
-            result = Out(exclusive ? before : running);
-        });
+            results[row] = Out(exclusive ? before : running);
+        }
+        if (stage)
+            at.trade(results, dynamic_shared<char>() + stage, false);
+        (stage ? at.dealt<rows>() : at).template write<single>(results, out);
     }
 };
 

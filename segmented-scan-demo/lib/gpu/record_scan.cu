@@ -79,8 +79,8 @@ __global__ static void __launch_bounds__(Work::most_threads)
 
 #pragma unroll 1
     for (size_t done = 0; done < end - first; done += step) {
-        const size_t position =
-            first + (finds_tails ? size - step - done : done) + group * Work::rows;
+        const size_t start = first + (finds_tails ? size - step - done : done);
+        const size_t position = start + group * Work::rows;
         const int records = (int)min(end - min(position, end), (size_t)Work::rows);
         const run_place at = {directed(walk.reversed, position, count),
                               has_column ? column : 0,
@@ -88,7 +88,8 @@ __global__ static void __launch_bounds__(Work::most_threads)
                               walk.reversed ? -1 : 1,
                               has_column ? records : 0,
                               walk.heads.from(position, records),
-                              walk.heads.lasts_from(position, records, count)};
+                              walk.heads.lasts_from(position, records, count),
+                              {group, walk.groups, (int)min(end - min(start, end), step)}};
         const auto run = work.load(at);
         if (!finds_tails && position + step + Work::rows <= end)
             work.template prefetch<Work::rows>({directed(walk.reversed, position + step, count),
@@ -137,7 +138,7 @@ static bool cut_into_chunks(const upsw_context *ctx, record_walk &walk, size_t i
         if (walk.chunks * walk.strips * threads >= multiprocessors * most_threads * 3 / 4)
             return true;
     }
-    const int threads = 512;
+    const int threads = walk.width < 16 ? 256 : 512;
     shape_blocks(walk, threads, item_size, rows);
     const size_t step = walk.groups * rows;
     const size_t steps = pieces_of(table.item_count, step);
@@ -160,9 +161,11 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const segmented_job 
     Carry *tails = take<Carry>(arena, whole_rows ? 0 : (walk.chunks - 1) * walk.width);
 
     const int threads = walk.columns * walk.groups;
+    size_t shared_bytes = 2 * threads * sizeof(Carry);
+    shared_bytes += work.reserve(walk.strips == 1 ? walk.width : 0, threads, shared_bytes);
     auto walk_chunks = [&](size_t chunks, bool finds_tails) {
-        return launch(ctx, {chunks * walk.strips, threads, 2 * threads * sizeof(Carry), true},
-                      walk_strips<Work>, work, walk, tails, finds_tails);
+        return launch(ctx, {chunks * walk.strips, threads, shared_bytes, true}, walk_strips<Work>,
+                      work, walk, tails, finds_tails);
     };
     UPSW_TRY(walk_chunks(tails ? walk.chunks - 1 : 0, true));
     return walk_chunks(walk.chunks, false);

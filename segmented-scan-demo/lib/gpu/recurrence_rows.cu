@@ -7,7 +7,7 @@
 
 using namespace upsw;
 
-constexpr int block_size = 128, rounds = 2; // that are read together
+constexpr int block_size = 128, rounds = 4; // that are read together
 
 // The map from x to factor * x + term. Where no factor exceeds 1, a double needs no exponent of its
 // own: a product that underflows would have left nothing of any float.
@@ -113,7 +113,8 @@ __global__ static void __launch_bounds__(block_size) walk_rows(row_job<T> job)
 {
     using run = lane_run<T, reversed, goes_back>;
     constexpr int step = rounds * warp_size;
-    const size_t row = thread_index() / warp_size;
+    // Going back, the last rows come first, as L2 may still hold their results.
+    const size_t row = directed(goes_back, thread_index() / warp_size, job.rows);
     auto place_of = [&](int turn) {
         return row * job.vectors + directed(reversed, turn, job.vectors);
     };
@@ -136,13 +137,6 @@ __global__ static void __launch_bounds__(block_size) walk_rows(row_job<T> job)
             if (goes_back && turn + 1 < job.vectors)
                 runs[round].next_results = reversed ? job.results[place_of(turn + 1)].w
                                                     : job.results[place_of(turn + 1)].x;
-        }
-        if (const int count = min(job.vectors - first - step, step);
-            count > 0 && lane_index() < 2 + goes_back) {
-            const auto *array = lane_index() == 0   ? job.factors
-                                : lane_index() == 1 ? job.in
-                                                    : job.results;
-            prefetch_vectors(array + place_of(first + step + (reversed ? count - 1 : 0)), count);
         }
 #pragma unroll
         for (int round = 0; round < rounds; round++) {

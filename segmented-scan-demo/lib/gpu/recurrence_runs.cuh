@@ -19,13 +19,16 @@ struct recurrence_columns {
 
     __device__ const T *factors() const { return (const T *)parts.factors; }
 
-    // The threads whose columns share a sector each ask for some of a whole run's records.
+    size_t reserve(size_t, int, size_t) const { return 0; }
+
+    // The threads whose columns share a sector each ask for some of a whole run's records. Wider
+    // floats keep memory busy without it.
     template <int rows>
     __device__ void prefetch(run_place at) const
     {
         constexpr int sharers = 32 / sizeof(T);
 #pragma unroll
-        for (int first = 0; first < rows; first += sharers) {
+        for (int first = 0; first < rows && sizeof(T) == 2; first += sharers) {
             const size_t record = at.record + (first + int(at.column % sharers)) * at.direction;
             prefetch_sector(in + record * at.width + at.column);
             prefetch_sector(factors() + record * parts.per_record + at.column * parts.per_column);
