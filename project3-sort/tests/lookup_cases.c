@@ -87,13 +87,14 @@ static void known_places(test *t)
     CHECK_SAME(t, places, ITEMS(int8_t, 3, 4, 0, 3));
 }
 
+/* The last two get a digest on the GPU, whose last tier is the keys if those are aligned. */
 static void searches(test *t)
 {
-    const size_t counts[] = {0, 1, 511, 512, 9000, (1 << 18) + 37};
-    for (unsigned turn = 0; turn < 2 * UPSW_TYPE_COUNT; turn++) {
-        const size_t count = counts[turn / 2 % 6];
+    const size_t counts[] = {0, 1, 511, 512, (1 << 18) + 37, 1 << 17, (1 << 17) + 37};
+    for (unsigned turn = 0; turn < 3 * UPSW_TYPE_COUNT; turn++) {
+        const size_t count = counts[turn % 7];
         const unsigned flags = (turn % 2 ? UPSW_AFTER_EQUAL : 0) | (turn % 3 ? 0 : UPSW_DESCENDING);
-        const upsw_type type = turn * 7 % UPSW_TYPE_COUNT;
+        const upsw_type type = turn * 5 % UPSW_TYPE_COUNT;
         const upsw_array keys =
             attempt_on(t, turn % 4 ? "uniform" : "awkward", count + 9000, type).keys;
         const upsw_array queries = upsw_slice(keys, count - count % 4000, 9000);
@@ -106,8 +107,8 @@ static void searches(test *t)
         const upsw_array places = test_output(t, wanted.count, wanted.type, 1);
         reference_search(sorted, queries, wanted, flags);
         test_context(t, "%zu of %s, flags %u", count, upsw_type_name(type), flags);
-        CHECK_OK(t, upsw_search(t->ctx, test_input(t, sorted, 1), test_input(t, queries, 2), places,
-                                flags));
+        CHECK_OK(t, upsw_search(t->ctx, test_input(t, sorted, turn % 5 == 0),
+                                test_input(t, queries, 2), places, flags));
         CHECK_SAME(t, places, wanted);
         test_release(t);
     }

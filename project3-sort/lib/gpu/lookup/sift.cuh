@@ -77,19 +77,60 @@ __device__ inline uint64_t start_of_chunk(const uint32_t *counts, unsigned chunk
     return chosen.start + block_scan(own, sum<uint64_t>()).total;
 }
 
+// A few bins are told sooner by their ranks than by their digits.
+template <class Rank>
+struct chosen_ranks {
+    static constexpr int most = 6;
+    int count; // of the chosen bins; above `most`, the rest is not set
+    Rank low[most], span[most];
+
+    // The whole block calls, and a barrier must follow.
+    __device__ void find(const chosen_bins &chosen, digit_rule<Rank> rule,
+                         const digit_table<Rank> &table, const Rank *splitters)
+    {
+        const int bin = threadIdx.x;
+        const bool wanted = bin < most_bins && chosen.has(bin);
+        const scanned<uint32_t> bins = block_scan((uint32_t)wanted, sum<uint32_t>());
+        if (bin == 0)
+            count = bins.total;
+        auto last_of = [&](int each) {
+            if (rule.kind != by_splitters)
+                return last_rank_of(rule, table, each);
+            return each < rule.bins - 1 ? splitters[each] : ~Rank(0);
+        };
+        if (wanted && bins.total <= most) {
+            low[bins.before] = bin > 0 ? last_of(bin - 1) + 1 : 0;
+            span[bins.before] = last_of(bin) - low[bins.before];
+        }
+    }
+};
+
 // Copies those of `count` keys, from index `first` of their segment on, that lie in chosen bins. It
 // gives how many.
 template <class Key, class Rank>
 __device__ uint32_t copy_chosen(const sort_job &job, const Key *keys, size_t first, int count,
                                 digit_rule<Rank> rule, const digit_table<Rank> &table,
-                                const chosen_bins &chosen, uint64_t target)
+                                const chosen_bins &chosen, const chosen_ranks<Rank> &ranks,
+                                uint64_t target)
 {
     constexpr int rows = count_rows<Key, false>;
     Rank own[rows];
     load_rows(own, keys + first, count);
     unsigned kept = 0;
-    find_digits<Key>(own, rows, {job.order.flip, job.order.infinity, true}, rule, table,
-                     [&](int row, unsigned digit) { kept |= chosen.has(digit) << row; });
+    const key_order order = {job.order.flip, job.order.infinity, true};
+    if (ranks.count > ranks.most) {
+        find_digits<Key>(own, rows, order, rule, table,
+                         [&](int row, unsigned digit) { kept |= chosen.has(digit) << row; });
+    } else {
+        with_known_order<Key>(order, [&](key_order known) {
+            for (Rank &each : own)
+                each = rank_of<Key>(known, each);
+        });
+#pragma unroll 1
+        for (int i = 0; i < ranks.count; i++)
+            for (int row = 0; row < rows; row++)
+                kept |= own[row] - ranks.low[i] <= ranks.span[i] ? 1u << row : 0;
+    }
     kept &= bits_below((count - item_in_row<rows>(0) + warp_size - 1) / warp_size);
     __syncthreads();
     const scanned<uint32_t> threads = block_scan((uint32_t)__popc(kept), sum<uint32_t>());
@@ -134,6 +175,7 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
     __shared__ digit_table<Rank> table;
     __shared__ uint32_t counts[most_bins];
     __shared__ chosen_bins chosen;
+    __shared__ chosen_ranks<Rank> ranks;
     const unsigned bin = threadIdx.x, blocks = steps == choose_bins ? 1 : plan.chunks;
     const unsigned segment = blockIdx.x / blocks, chunk = blockIdx.x % blocks;
     uint32_t *saved = plan.chunk_counts + (size_t)segment * plan.chunks * most_bins;
@@ -156,11 +198,6 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
     const size_t size = pieces_of(count, plan.chunks * step) * step;
     const size_t first = chunk * size, end = min(first + size, count);
     const Key *keys = (const Key *)job.keys_in + start;
-    auto prefetch = [&](size_t from, size_t most) {
-        if (threadIdx.x == 0 && from < end)
-            prefetch_items(keys + from, (int)min(most, end - from));
-    };
-    prefetch(first, 4 * step);
     const int bins = (int)min(max(count / keys_per_bin, (size_t)16), (size_t)most_bins);
     const size_t sampled = max(count, (size_t)1); // by a count of 0, the array still has a key
     const digit_rule<Rank> rule =
@@ -169,11 +206,9 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
     __syncthreads();
 
     if (steps & count_bins) {
-        for (size_t next = first; next < end; next += step) {
-            prefetch(next + step, step);
+        for (size_t next = first; next < end; next += step)
             count_tile<Key, false>(keys + next, (int)min(step, end - next), order, rule, table,
                                    counts, nullptr);
-        }
         __syncthreads();
     }
     uint64_t target;
@@ -191,12 +226,12 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
         choose(plan, segment, bin < most_bins ? counts[bin] : 0, chosen);
         target = chosen.start;
     }
-    for (size_t next = first; next < end; next += step) {
-        if (steps == copy_bins)
-            prefetch(next + step, step);
-        target +=
-            copy_chosen(job, keys, next, (int)min(step, end - next), rule, table, chosen, target);
-    }
+    __syncthreads();
+    ranks.find(chosen, rule, table, splitters);
+    __syncthreads();
+    for (size_t next = first; next < end; next += step)
+        target += copy_chosen(job, keys, next, (int)min(step, end - next), rule, table, chosen,
+                              ranks, target);
 }
 
 } // namespace upsw
