@@ -100,7 +100,7 @@ static void types_and_operators(test *t)
         for (upsw_op op = UPSW_SUM; op <= last_operator(type); op++)
             for (size_t way = 0; way < 3; way++) {
                 const upsw_type id_type = (type + op + way) % (UPSW_U64 + 1);
-                const size_t groups = way == 1 ? 4096 : 20, width = way == 2 ? 3 : 1;
+                const size_t groups = way == 1 ? 9000 : 20, width = way == 2 ? 3 : 1;
                 const upsw_array ids = fill_between(test_host(t, count, id_type), type,
                                                     -upsw_is_signed_integer(id_type), 18);
                 check_reduce(t, ids, width, exact_items(t, count * width, type, op), groups,
@@ -140,6 +140,27 @@ static void groups_that_fill_a_byte(test *t)
                           UPSW_OK);
 }
 
+/* Enough items for the GPU to part them into bands of groups. A third share one group, the last
+ * bands are empty but for one item, and some items are left out. */
+static void many_items_in_many_groups(test *t)
+{
+    const upsw_type types[] = {UPSW_F32, UPSW_I8, UPSW_U32, UPSW_F16};
+    const size_t all_groups[] = {65536, 70002, 300001, 1 << 20};
+    for (size_t turn = 0; turn < (t->slow ? 2 : 4); turn++) {
+        const size_t groups = all_groups[turn], count = 16 * groups + 77;
+        const upsw_op op = turn % 2 ? UPSW_SUM : UPSW_MIN;
+        const upsw_array ids = fill_between(test_host(t, count, turn % 2 ? UPSW_I64 : UPSW_I32),
+                                            turn, -300, (int64_t)groups - 2000);
+        for (size_t hot = 0; hot < count; hot += 3)
+            store_whole(ids, hot, (int64_t)groups / 2);
+        store_whole(ids, 1, (int64_t)groups - 1);
+        store_whole(ids, 2, turn == 1 ? (int64_t)groups : 0);
+        check_reduce(t, ids, 1, exact_items(t, count, types[turn], op), groups, types[turn], op);
+        CHECK_STATUS(t, upsw_wait(t->ctx), turn == 1 ? UPSW_INVALID_ARGUMENT : UPSW_OK);
+        test_release(t);
+    }
+}
+
 static void narrow_ids(test *t)
 {
     const upsw_array ids = fill_random(test_host(t, 3000, UPSW_I8), 1);
@@ -154,6 +175,7 @@ const test_case id_cases[] = {
     {"ids: each group keeps its own precision", groups_keep_their_precision},
     {"ids: every type and operator", types_and_operators},
     {"ids: from no groups to many, and ids that are too large", counts_of_groups},
+    {"ids: many items in many groups", many_items_in_many_groups},
     {"ids: 256 groups, and items that are left out", groups_that_fill_a_byte},
     {"ids: a negative one is left out, though its bits would name a group", narrow_ids},
     {NULL},

@@ -16,12 +16,6 @@ constexpr int most_depth = 8, most_bins = 1 << most_depth, most_levels = 8, most
 // is being moved within its bucket.
 enum side : uint32_t { in_input, in_output, in_spare };
 
-// Level 0 reads the input; from then on the spare copy and the output take turns.
-__host__ __device__ inline side source_of(int level)
-{
-    return level == 0 ? in_input : (level % 2 ? in_spare : in_output);
-}
-
 struct array_copies {
     const void *input;
     void *output, *spare;
@@ -141,6 +135,13 @@ struct work_lists {
     uint32_t *tile_counts; // if stable: for each tile, the keys before it in its stripe and bucket
     uint32_t stripes;
     uint32_t count_ahead; // all the keys, if count_ahead is tried; otherwise 0
+    bool output_first;
+
+    // Level 0 reads the input; from then on the spare copy and the output take turns.
+    __device__ side source_of(int level) const
+    {
+        return level == 0 ? in_input : (level % 2 == output_first ? in_output : in_spare);
+    }
 
     // A little under a quarter of a piece, so that four bins still join into one.
     __host__ __device__ uint32_t items_per_bin() const { return finish_size / 9 * 2; }

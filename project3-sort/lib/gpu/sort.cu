@@ -143,6 +143,9 @@ struct sorter {
 
         const sort_job inner = copies_top() ? into_scratch(&arena, job) : job;
         arrays = arrays_for(ctx, arena, inner, levels ? count : 0);
+        // One level leaves bytes in order, so it goes straight to an output that is not the input.
+        lists.output_first = sizeof(Key) == 1 && inner.keys_in != inner.keys_out &&
+                             (!inner.value_size || inner.values_in != inner.values_out);
         arrays.most_written = has_lists() ? lists.finish_size : (uint32_t)std::min(needed(), count);
 
         // The windows' marks follow the lengths, to be zeroed with them.

@@ -319,7 +319,8 @@ __global__ __launch_bounds__(2 * most_threads) void finish_pieces(sort_arrays ar
 #pragma unroll 1
     for (uint32_t index = blockIdx.x; index < leftovers; index += gridDim.x) {
         const bucket<Rank> &own = work.lists.buckets(work.levels)[index];
-        sort_by_bytes<Key>(arrays, own.start, own.start + own.count, source_of(work.levels));
+        sort_by_bytes<Key>(arrays, own.start, own.start + own.count,
+                           work.lists.source_of(work.levels));
         __syncthreads();
     }
 }

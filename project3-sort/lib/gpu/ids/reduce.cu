@@ -1,86 +1,57 @@
-// Totals by id, with no atomics, so that floats repeat. Where the groups are few, each warp has a
-// table of them in shared memory, and the tables are joined in order. Otherwise the items are put
+// Totals by id, with no atomic sums, so that floats repeat. Where the groups are few, each warp has
+// a table of them in shared memory, and the tables are joined in order. Where they are many, one
+// level of the sort first parts them into bands that fit such tables. Otherwise the items are put
 // in the order of their groups, which makes the groups segments.
-#include "common/lib/gpu/reduce_range.cuh"
-#include "common/lib/gpu/with_operator.cuh"
-#include "ids.cuh"
 #include "segmented-scan-demo/lib/segmented_job.h"
+#include "tables.cuh"
 
 #include <algorithm>
 
 using namespace upsw;
 
-constexpr int block_warps = 8, block_size = block_warps * warp_size, rows = 8, group_bits = 12;
+// An item of up to four bytes, beside its group within its band.
+struct alignas(8) banded_item {
+    uint32_t group, bits;
+};
 
-// Adds one item from each lane to a warp's table. Lanes of one group form a list; each takes in the
-// next one's value and then skips it, which halves the list, until the first has the total.
-template <class Value, class Op>
-__device__ static void add_row(Value *table, unsigned group, unsigned highest, Value value, Op op)
+static __global__ void mark_bands(id_list ids, const void *in, size_t item_size, uint32_t band_size,
+                                  uint8_t *bands, banded_item *items)
 {
-    const unsigned alike = lanes_in_group<group_bits>(group, highest);
-    int next = __ffs(alike & ~1u << lane_index()) - 1;
-#pragma unroll 1
-    while (__any_sync(all_lanes, next >= 0)) {
-        const Value later = from_lane(value, max(next, 0));
-        const int after = from_lane(next, max(next, 0));
-        if (next >= 0) {
-            value = op(value, later);
-            next = after;
+    const size_t first = (size_t)blockIdx.x * rows * block_size + threadIdx.x;
+    uint32_t groups[rows], bits[rows];
+    wait_for_earlier_kernels();
+    with_width(item_size, [&](auto item) {
+        for (int row = 0; row < rows; row++)
+            bits[row] = ((const decltype(item) *)in)[min(first + row * block_size, ids.count - 1)];
+    });
+    load_groups(groups, ids, first, block_size, ids.count);
+    for (int row = 0; row < rows; row++)
+        if (const size_t i = first + row * block_size; i < ids.count) {
+            const bool left_out = groups[row] == ids.groups;
+            bands[i] = left_out ? 0 : groups[row] / band_size;
+            items[i] = {left_out ? band_size : groups[row] % band_size, bits[row]};
         }
-    }
-    if (lanes_before(alike) == 0)
-        table[group] = op(table[group], value);
-    __syncwarp();
 }
 
-// Each warp has a share of neighbouring items. `totals` gets a row for each group, with an entry
-// for each block.
-template <class In, class Op, class Value = value_for<Op>>
-__global__ static void __launch_bounds__(block_size)
-    fill_tables(id_list ids, const In *in, size_t share, Op op, Value *totals)
+// Moves the items, in their order, into the bands that `banded` describes.
+static upsw_status part_into_bands(upsw_context *ctx, upsw_arena &arena, const by_id_job *job,
+                                   banded_items &banded)
 {
-    const int size = (int)ids.groups + 1; // the last entry takes the items that are left out
-    Value *tables = dynamic_shared<Value>(), *own = tables + warp_index() * size;
-    for (int group = lane_index(); group < size; group += warp_size)
-        own[group] = op.identity();
-    __syncwarp();
-    wait_for_earlier_kernels();
-    const size_t start = thread_index() / warp_size * share, end = min(start + share, ids.count);
-#pragma unroll 1
-    for (size_t first = start; first < end; first += rows * warp_size) {
-        const int left = (int)min(end - first, (size_t)rows * warp_size) - lane_index();
-        In items[rows] = {};
-        unsigned groups[rows];
-        for (int row = 0; row < rows; row++)
-            if (row * warp_size < left)
-                items[row] = in[first + lane_index() + row * warp_size];
-        load_groups(groups, ids, first + lane_index(), warp_size, end);
-#pragma unroll
-        for (int row = 0; row < rows; row++)
-            add_row(own, groups[row], size - 1, Value(items[row]), op);
-    }
-    __syncthreads();
-    for (int group = threadIdx.x; group < size - 1; group += block_size) {
-        Value total = tables[group];
-#pragma unroll 1
-        for (int warp = 1; warp < block_warps; warp++)
-            total = op(total, tables[warp * size + group]);
-        totals[(size_t)group * gridDim.x + blockIdx.x] = total;
-    }
-}
-
-// A warp for each group.
-template <class Out, class Op, class Value = value_for<Op>>
-__global__ static void join_tables(const Value *totals, size_t blocks, size_t groups, Value initial,
-                                   Op op, Out *out)
-{
-    wait_for_earlier_kernels();
-    const size_t group = thread_index() / warp_size;
-    if (group >= groups)
-        return;
-    const Value total = warp_reduce_range<Value>(totals + group * blocks, blocks, op);
-    if (lane_index() == 0)
-        out[group] = Out(op(initial, total));
+    const size_t count = job->ids.count, item_size = upsw_type_size(job->in.type);
+    uint8_t *bands = take<uint8_t>(arena, 2 * count);
+    banded_item *items = take<banded_item>(arena, 2 * count), *parted = items + count;
+    uint64_t *starts = take<uint64_t>(arena, banded.bands + 1);
+    UPSW_TRY(launch(ctx, {pieces_of(count, rows * block_size), block_size, 0, true}, mark_bands,
+                    job->ids, job->in.data, item_size, (uint32_t)banded.ids.groups, bands, items));
+    const group_job parting = {job->ids, items, upsw_view(parted, count, UPSW_U64),
+                               upsw_view(starts, banded.bands + 1, UPSW_U64)};
+    banded.ids.data = parted;
+    banded.items = (const char *)parted + offsetof(banded_item, bits);
+    banded.id_spacing = sizeof(banded_item) / sizeof(uint32_t);
+    banded.item_spacing = sizeof(banded_item) / item_size;
+    banded.starts = starts;
+    return upsw_group_by_keys(ctx, arena, &parting, bands,
+                              upsw_view(bands + count, count, UPSW_U8));
 }
 
 // The sort leaves the first id that is too large, if there is one, just after the last group.
@@ -126,21 +97,31 @@ static upsw_status run(upsw_context *ctx, upsw_arena arena, const by_id_job *job
 {
     const upsw_card card = upsw_card_of(ctx);
     const id_list ids = job->ids;
-    const size_t shared_bytes = block_warps * (ids.groups + 1) * sizeof(Value);
-    if (job->width > 1 || ids.groups >= 1 << group_bits || shared_bytes > card.shared_bytes)
+    banded_items banded = {ids, job->in.data, 1, 1, nullptr, 1};
+    // Up to 65,535 groups are sorted as quickly as they are parted.
+    if (ids.groups > UINT16_MAX && ids.count >= 16 * ids.groups && sizeof(In) <= 4) {
+        const size_t size = pieces_of(ids.groups, most_bands);
+        banded.ids = {nullptr, ids.count, sizeof(uint32_t), size, 0, size};
+        banded.bands = pieces_of(ids.groups, size);
+    }
+    const size_t shared_bytes = banded.shared_bytes<Value>();
+    const size_t most_bytes = 112 << 10; // larger tables leave too few warps to keep up with a sort
+    if (job->width > 1 || shared_bytes > std::min(card.shared_bytes, most_bytes))
         return by_segments(ctx, arena, job);
+    if (banded.bands > 1)
+        UPSW_TRY(part_into_bands(ctx, arena, job, banded));
 
-    const size_t step = rows * warp_size, most_resident = 5, reserved_bytes = 1024;
+    // Bands leave blocks of uneven lengths, so they take several rounds.
+    const size_t most_resident = 8, reserved_bytes = 1024, rounds = banded.bands > 1 ? 4 : 1;
     const size_t resident =
         std::clamp<size_t>(card.shared_bytes / (shared_bytes + reserved_bytes), 1, most_resident);
-    const size_t warps = resident * card.multiprocessors * block_warps;
-    const size_t share = step * std::max<size_t>(pieces_of(ids.count, warps * step), 1);
-    const size_t blocks = pieces_of(ids.count, block_warps * share);
-    Value *totals = take<Value>(arena, blocks * ids.groups);
-    UPSW_TRY(launch(ctx, {blocks, block_size, shared_bytes, true}, fill_tables<In, Op>, ids,
-                    (const In *)job->in.data, share, op, totals));
-    return launch(ctx, thread_for_each(ids.groups * warp_size, block_size, true),
-                  join_tables<Out, Op>, (const Value *)totals, blocks, ids.groups,
+    banded.share = std::max<size_t>(ids.count / (rounds * resident * card.multiprocessors) + 1,
+                                    rows * block_size);
+    Value *totals = take<Value>(arena, banded.blocks() * banded.ids.groups);
+    UPSW_TRY(launch(ctx, {banded.blocks(), block_size, shared_bytes, true}, fill_tables<In, Op>,
+                    banded, op, totals));
+    return launch(ctx, {pieces_of(ids.groups, warp_size), join_warps * warp_size, 0, true},
+                  join_tables<Out, Op>, banded, (const Value *)totals, (unsigned)ids.groups,
                   value_of<Out, Op>(upsw_identity(job->op, job->out.type), job->out.type), op,
                   (Out *)job->out.data);
 }

@@ -139,7 +139,7 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
                       (mapped || bin < rule.bins - 1) &&
                       splitters[bin] == (bin == 0 ? 0 : splitters[bin - 1] + 1);
     const bool too_long = needed && !done && count > lists.finish_size;
-    const side where = source_of(level + 1);
+    const side where = lists.source_of(level + 1);
     if (too_long)
         lists.add_bucket(level + 1, start, count, wanted);
     if (where == in_spare)
@@ -180,7 +180,7 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
     __shared__ uint32_t counts[most_bins];
     wait_for_earlier_kernels();
     const key_order order = {arrays.order.flip, arrays.order.infinity, stable};
-    const Key *keys = arrays.keys.at<Key>(source_of(level));
+    const Key *keys = arrays.keys.at<Key>(lists.source_of(level));
     const uint32_t bin = threadIdx.x, stripe_length = lists.tiles_per_stripe(level);
     uint32_t tile = blockIdx.x * stripe_length;
     const uint32_t stripe_end = min(tile + stripe_length, lists.tile_count(level));

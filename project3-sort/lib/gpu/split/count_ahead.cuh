@@ -132,7 +132,7 @@ __global__ __launch_bounds__(most_threads) void close_ahead(sort_arrays arrays,
     uint32_t in_bin = level == 0 && bin < most_bins ? all->totals[bin] : 0;
     if (level == 1) {
         const key_order order = {arrays.order.flip, arrays.order.infinity};
-        const Rank any = rank_of<Key>(order, arrays.keys.at<Key>(source_of(level))[start]);
+        const Rank any = rank_of<Key>(order, arrays.keys.at<Key>(lists.source_of(level))[start]);
         const uint32_t parent = mapped_digit(rule, no_table, any);
         const uint32_t room = (uint32_t)min((uint64_t)most_bins, count / lists.items_per_bin());
         rule.bins = 1 << (31 - __clz(room));

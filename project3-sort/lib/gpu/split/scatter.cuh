@@ -23,7 +23,7 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
     const key_order order = {arrays.order.flip, arrays.order.infinity, stable};
     for (uint32_t tile = blockIdx.x; tile < lists.tile_count(level); tile += gridDim.x) {
         tile_mover<Key, stable, scatter_rows<Key, stable>> mover = {arrays, lists.tiles[tile]};
-        mover.load_keys(source_of(level));
+        mover.load_keys(lists.source_of(level));
         const bucket<Rank> &parent = lists.buckets(level)[mover.tile.from];
         const digit_rule<Rank> rule = parent.rule;
         if ((int)threadIdx.x < parent.table_size)
@@ -45,7 +45,7 @@ __global__ __launch_bounds__(most_threads, 2) void scatter_tiles(sort_arrays arr
                         ? lists.stripe_row(stripe, false)[bin]
                         : 0);
         };
-        mover.run({source_of(level), source_of(level + 1), parent.start, needed_bins,
+        mover.run({lists.source_of(level), lists.source_of(level + 1), parent.start, needed_bins,
                    parent.needed < parent.count},
                   find, reserve);
     }
