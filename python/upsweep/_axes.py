@@ -21,7 +21,8 @@ def flat(place: Place, array: Any) -> Any:
 
 def checked_axis(axis: Any, dimensions: int) -> int:
     """Counted from the front."""
-    axis = int(integer("axis", axis))
+    if type(axis) is not int:
+        axis = int(integer("axis", axis))
     if not -dimensions <= axis < dimensions:
         raise AxisError(axis, dimensions)
     return int(axis % dimensions)

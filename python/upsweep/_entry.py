@@ -7,7 +7,7 @@ from functools import wraps
 from importlib.util import find_spec
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from ._libraries import is_on_gpu, library_of, library_of_class
+from ._libraries import SCALARS, is_on_gpu, library_of, library_of_class
 from ._libraries.numpy_like import Jax
 
 Arguments = ParamSpec("Arguments")
@@ -77,8 +77,10 @@ def public(
                 known = has_known_shape
                 whole = known if isinstance(known, bool) else known(arguments, options)
                 return compile_call(name, whole, arguments, options)
-            for argument in (*arguments, *options.values()):
+            for argument in (*arguments, *options.values()) if options else arguments:
                 kind: type = type(argument)
+                if kind in SCALARS:
+                    continue
                 library = library_of_class(kind)
                 if library is Jax and library_of(argument):
                     return in_jax(body, arguments, options, argument.device)

@@ -20,9 +20,11 @@ class Plan(NamedTuple):
     conversions: tuple[str, ...]  # the types through which the input goes, to the one that is read
     written: str
     result: str
+    has_booleans: bool
 
     def prepare(self, place: Place, array: Any) -> Any:
-        array = place.canonical(array)
+        if self.has_booleans:
+            array = place.canonical(array)
         for name in self.conversions:
             array = place.dense(array, name)
         return array
@@ -55,12 +57,14 @@ def make_plan(op: str, given: str, wanted: str | None, out: str | None) -> Plan:
     if op not in Op.__members__:
         raise ValueError(f"op is {op!r}, but must be one of {', '.join(Op.__members__)}")
     result = wanted or result_type(op, given, out)
+    booleans = given == "bool"
     if result == "bool":
-        return Plan("max" if op in ("sum", "max") else "min", ("bool", "uint8"), "uint8", result)
+        op = "max" if op in ("sum", "max") else "min"
+        return Plan(op, ("bool", "uint8"), "uint8", result, booleans)
     if result in HALVES and op != "sum":
-        return Plan(op, (result, "float32"), "float32", result)
+        return Plan(op, (result, "float32"), "float32", result, booleans)
     widens = op == "sum" and WIDE_SUM.get(given) == result
-    return Plan(op, (given if widens else result,), result, result)
+    return Plan(op, (given if widens else result,), result, result, booleans)
 
 
 def plan_for(place: Place, op: str, given: str, dtype: Any, out: Any = None) -> Plan:

@@ -24,6 +24,10 @@ def scan(op: str, a: Any, axis: int | None, dtype: Any, out: Any, flags: int) ->
         place.check_out(out, a.shape)
     plan = plan_for(place, op, given, dtype, out)
     items = plan.prepare(place, a)
+    if out is None and len(shape := items.shape) == 1 and place.is_plain(items):
+        sums = place.empty(shape, plan.written)  # the way through a primitive takes a fifth longer
+        place.run("scan", place.export(items), place.export(sums), primitives.OPS[plan.op], flags)
+        return plan.finish(place, sums)
     arguments = items, *whole_axis(a.shape, axis), plan.op, flags, plan.written, False
     if place.can_write(out, plan.written) and plan.written == plan.result and place.is_plain(items):
         return primitives.scan(place, *arguments, out=out)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .base import FLOATS, HALVES, SIGNED, UNSIGNED, Library, Shape
+from .base import FLOATS, HALVES, SCALARS, SIGNED, UNSIGNED, Library, Shape
 from .numpy_like import CuPy, Jax, NumPy
 from .pytorch import PyTorch
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "FLOATS",
     "HALVES",
+    "SCALARS",
     "SIGNED",
     "UNSIGNED",
     "Array",

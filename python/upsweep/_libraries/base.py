@@ -14,6 +14,7 @@ UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
 HALVES = ("float16", "bfloat16")
 FLOATS = (*HALVES, "float32", "float64")
 TYPES = ("bool", *SIGNED, *UNSIGNED, *FLOATS)
+SCALARS = frozenset((bool, int, float, str, type(None)))  # a call passes these over unexamined
 
 
 class Library(ABC):

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .base import TYPES, UNSIGNED, Library, Shape
+from .base import SCALARS, TYPES, UNSIGNED, Library, Shape
 
 
 class PyTorch(Library):
@@ -40,16 +40,20 @@ class PyTorch(Library):
     def is_plain(self, *arguments: Any) -> bool:
         torch = self.xp
         for argument in arguments:
-            if isinstance(argument, torch.Tensor) and (
-                type(argument) not in self.real_types
-                or (argument.requires_grad and torch.is_grad_enabled())
-            ):
+            kind = type(argument)
+            if kind in SCALARS:
+                continue
+            if kind in self.real_types:
+                if argument.requires_grad and torch.is_grad_enabled():
+                    return False
+            elif isinstance(argument, torch.Tensor):
                 return False
+        state = torch._C
         return not (
-            torch._C._len_torch_dispatch_stack()
-            or torch._C._is_torch_function_mode_enabled()
-            or torch._C._are_functorch_transforms_active()
-            or torch._C._is_tracing()
+            state._len_torch_dispatch_stack()
+            or state._is_torch_function_mode_enabled()
+            or state._are_functorch_transforms_active()
+            or state._is_tracing()
             or torch.autograd.forward_ad._current_level >= 0
         )
 
