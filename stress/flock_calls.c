@@ -75,7 +75,7 @@ static upsw_status run_flock(upsw_context *ctx, call *c, const upsw_array *a)
 /* Rounding may decide whether a boid has passed a wall, so opposite walls count as one place. */
 static bool is_near(const float *got, reference_boid wanted, float box)
 {
-    const double tolerance = 1e-4 * fmax(wanted.stretch / 10, 1);
+    const double tolerance = wanted.by_rounding ? INFINITY : 1e-4 * fmax(wanted.stretch / 10, 1);
     bool near = true;
     for (int axis = 0; axis < 3; axis++)
         near =

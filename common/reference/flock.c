@@ -107,12 +107,14 @@ static bool is_near(const reference_model *model, const float *self, const float
                              (const float[]){period, period, period}, radius, offset);
 }
 
-static bool is_behind(const reference_model *model, const double velocity[AXES],
-                      const double offset[AXES])
+/* By how much the cosine of a neighbour's bearing exceeds that at the edge of the view. */
+static double into_view(const reference_model *model, const double velocity[AXES],
+                        const double offset[AXES])
 {
     const double lengths = sqrt(dot(velocity, velocity) * dot(offset, offset));
-    return model->field_of_view < 360 &&
-           dot(velocity, offset) < lengths * cos(model->field_of_view * M_PI / 360);
+    if (model->field_of_view >= 360 || lengths == 0)
+        return INFINITY;
+    return dot(velocity, offset) / lengths - cos(model->field_of_view * M_PI / 360);
 }
 
 /* Sets the velocity that the neighbours and the predator ask for, and counts the neighbours. */
@@ -130,7 +132,9 @@ static void steer(const reference_model *model, const float *state, size_t count
         if (other == self || !is_near(model, self, other, radius, offset))
             continue;
         next->neighbours++;
-        if (is_behind(model, own, offset))
+        const double margin = into_view(model, own, offset);
+        next->by_rounding |= fabs(margin) < 5e-7;
+        if (margin < 0)
             continue;
         add_if_near(&cohesion, model->cohesion, dot(offset, offset), offset);
         add_if_near(&separation, model->separation, dot(offset, offset), offset);
@@ -165,9 +169,8 @@ reference_boid reference_step_boid(const reference_model *model, const float *st
     if (wanted > 0) /* Vicsek's heading is a sum, with an error from each neighbour */
         next.stretch = speed / wanted * (model->vicsek ? (double)next.neighbours + 1 : 1);
     /* At the equator, rounding chooses the pole that `turn` tilts. Either gives fair noise. */
-    if (wanted > 0 && model->noise > 0 && !model->flat &&
-        fabs(next.velocity[2]) < 1e-7 * ((double)next.neighbours + 1))
-        next.stretch = INFINITY;
+    next.by_rounding |= wanted > 0 && model->noise > 0 && !model->flat &&
+                        fabs(next.velocity[2]) < 1e-7 * ((double)next.neighbours + 1);
     for (int axis = 0; axis < AXES && wanted > 0; axis++)
         next.velocity[axis] /= wanted;
     if (wanted == 0 || model->noise > 0)

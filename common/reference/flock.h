@@ -24,6 +24,7 @@ typedef struct {
     double position[3], velocity[3]; /* after the step */
     size_t neighbours;               /* before it, within the largest radius */
     double stretch; /* the factor by which its speed was raised, and its rounding errors with it */
+    bool by_rounding; /* whether rounding decides what it sees, or which way noise turns it */
 } reference_boid;
 
 /* Steps one of `count` boids. `state` has six floats for each: a position and a velocity. */
