@@ -33,13 +33,19 @@ void print_row(const result_row *row, bool with_heading)
     fflush(stdout);
 }
 
+/* Text with a comma is quoted. No name holds a quotation mark. */
+static short_text as_cell(short_text words)
+{
+    return strchr(words.text, ',') ? text_of("\"%s\"", words.text) : words;
+}
+
 void write_row(output_file *file, const char *study, const result_row *row)
 {
-    fprintf(file->stream, "%s,%s,%s,%zu,%s,%s,%s,%s,%s,%s,%s\n", study, row->name.text, row->step,
-            row->count, unless_zero("%.0f", row->block_size).text, row->parameter.text,
-            unless_zero("%.6g", row->microseconds).text, row->peer ? row->peer : "",
-            unless_zero("%.4g", row->peer_ratio).text, unless_zero("%.4g", row->copy_share).text,
-            unless_zero("%.6g", row->clocks).text);
+    fprintf(file->stream, "%s,%s,%s,%zu,%s,%s,%s,%s,%s,%s,%s\n", study, as_cell(row->name).text,
+            row->step, row->count, unless_zero("%.0f", row->block_size).text,
+            as_cell(row->parameter).text, unless_zero("%.6g", row->microseconds).text,
+            row->peer ? row->peer : "", unless_zero("%.4g", row->peer_ratio).text,
+            unless_zero("%.4g", row->copy_share).text, unless_zero("%.6g", row->clocks).text);
 }
 
 /* The card's name up to its first word with a digit, without the maker's words: "rtx4090". */

@@ -48,12 +48,15 @@ class Query:
         self.fastest = marker.names("fastest", "")
         self.least = marker.option("least", "")
         self.versus = marker.family("versus")
+        left_out = marker.family("not")
         self.filters = marker.words
-        for column in [*self.filters, *self.versus, *self.fastest]:
+        for column in [*self.filters, *self.versus, *self.fastest, *left_out]:
             if column not in self.results.columns:
                 known = ", ".join(self.results.columns)
                 raise MarkerError(f"{column} is neither an option here nor a column ({known})")
         self.rows = self.select(self.filters)
+        for column, value in left_out.items():
+            self.rows = [row for row in self.rows if not matches(row[column], value)]
         self.partners = self.select(self.versus) if self.versus else []
         if self.least:
             cases = self.group(self.rows, ["case"]).values()

@@ -1,5 +1,6 @@
 /* The harness and the references, on which every other test relies. */
 #include "cases.h"
+#include "common/bench/results.h"
 #include "common/bench/timer.h"
 #include "common/reference/scan.h"
 #include "common/reference/select.h"
@@ -91,6 +92,15 @@ static void outliers_are_measured_again(test *t)
     CHECK(t, steady_median(scripted_run, &(script){9e5, 6e5, &long_runs}) == 6e5 && long_runs == 2);
 }
 
+static void commas_stay_in_their_cell(test *t)
+{
+    char line[80] = "";
+    output_file file = {.stream = fmemopen(line, sizeof line, "w")};
+    write_row(&file, "study", &(result_row){{"a, b"}, {"1,000"}, "step", 7});
+    fclose(file.stream);
+    CHECK(t, strcmp(line, "study,\"a, b\",step,7,,\"1,000\",,,,,\n") == 0);
+}
+
 const test_case harness_cases[] = {
     {"comparisons notice a wrong item, a sign and a NaN", comparisons_notice, ONLY_CPU},
     {"poison shows a stray write", poison_notices},
@@ -98,5 +108,6 @@ const test_case harness_cases[] = {
     {"a pattern shows its one wrong item, and a case too large is skipped", patterns_notice},
     {"the references agree with results worked out on paper", references_by_hand, ONLY_CPU},
     {"a benchmark whose runs scatter is measured again", outliers_are_measured_again, ONLY_CPU},
+    {"a comma in a result's name stays in its cell", commas_stay_in_their_cell, ONLY_CPU},
     {NULL},
 };

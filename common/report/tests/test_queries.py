@@ -15,6 +15,11 @@ def test_listing_follows_the_filters_order(filled):
     ]
 
 
+def test_not_leaves_rows_out(filled):
+    text = filled("table step=library,cpu count=2^24 not.step=cpu show=step,time_us")
+    assert text.splitlines()[2:] == ["| library | 50.0 µs |"]
+
+
 def test_least_keeps_a_row_of_each_case(page, filled):
     (page.parent / "results" / "sweep.csv").write_text(
         "case,count,peer_ratio\nscan,256,2\nscan,359,0.9\nsort,256,1.2\nsort,359,1.5\n"
