@@ -1,6 +1,7 @@
 // A search for many queries. Each finds its place from the highest bit down. The first bits come
 // from a binary tree in shared memory. The rest come three at a time, from one sector of memory:
 // the tiers of a digest hold every 8th key, every 64th and so on, and the last tier is the keys.
+// A sector holds only four 64-bit keys, and so gives two bits.
 #include "common/lib/order/key_rank.cuh"
 #include "lib/sort_job.h"
 
