@@ -114,6 +114,17 @@ FLOCK_INLINE float gap_to(grid_coordinate own, int shift)
                        : (float)shift - own.fraction;
 }
 
+/* The GPU's is out by a few roundings, which the margin in `reach` covers. */
+FLOCK_INLINE float quick_root(float square)
+{
+#ifdef __CUDA_ARCH__
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(square));
+    return square;
+#else
+    return sqrtf(square);
+#endif
+}
+
 enum { MOST_SHIFTS = 2 };
 
 /* One of the spans that together hold all of a point's neighbours, each once. `starts` has the
@@ -129,7 +140,7 @@ FLOCK_INLINE point_span span_around(const point_grid *grid, const uint32_t *star
         (!grid->hashed && (y >= rows || z >= rows)))
         return span;
 
-    const float half_chord = sqrtf(half_chord_squared) * grid->slices;
+    const float half_chord = quick_root(half_chord_squared) * grid->slices;
     const uint32_t low = at.x.whole + (int)floorf(at.x.fraction - half_chord);
     const uint32_t high = at.x.whole + (int)floorf(at.x.fraction + half_chord);
     uint32_t begin = clamped((int)low, 0, grid->columns),

@@ -40,21 +40,28 @@ static upsw_status sort_by_cell(const upsw_flock *flock, after_placing then)
     return for_each_boid(flock, block_size, order_by_id);
 }
 
-// The first kernel that can do the job is the quickest.
-upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock)
+// The least general kernel that can do the job is the quickest.
+static auto steering_for(const upsw_flock *flock)
 {
     const upsw_flock_model &model = flock->model;
-    const bool one_radius =
-        model.kind == UPSW_VICSEK || model.cohesion.radius == model.alignment.radius;
-    const bool is_usual = is_plain_flock(flock) && model.boundary == UPSW_TELEPORT &&
+    const bool sees_all = model.field_of_view == 360;
+    const bool is_usual = model.dimensions == 3 && model.boundary == UPSW_TELEPORT &&
                           !flock->grid.hashed && flock->members == 1;
-    auto kernel = steer<two_radii | narrow_view | folded>;
-    if (!folds_offsets(flock) && model.field_of_view < 360)
-        kernel = one_radius ? steer<narrow_view> : steer<two_radii | narrow_view>;
-    else if (!folds_offsets(flock))
-        kernel = !one_radius ? steer<two_radii> : is_usual ? steer<usual> : steer<0>;
+    if (folds_offsets(flock))
+        return steer<two_radii | narrow_view | folded>;
+    if (model.kind != UPSW_VICSEK && model.cohesion.radius != model.alignment.radius)
+        return sees_all ? steer<two_radii> : steer<two_radii | narrow_view>;
+    if (is_usual && is_plain_flock(flock))
+        return flock->grid.shifts == 1 ? steer<usual | wide_rows> : steer<usual | half_rows>;
+    if (is_usual)
+        return sees_all ? steer<usual> : steer<usual | narrow_view>;
+    return sees_all ? steer<0> : steer<narrow_view>;
+}
+
+upsw_status upsw_flock_step_cuda(upsw_context *ctx, const upsw_flock *flock)
+{
     UPSW_TRY(sort_by_cell(flock, CLEAR_COUNTS));
-    return for_each_boid(flock, search_block_size, kernel);
+    return for_each_boid(flock, search_block_size, steering_for(flock));
 }
 
 upsw_status upsw_flock_neighbours_cuda(upsw_context *ctx, const upsw_flock *flock, uint32_t *counts)

@@ -5,8 +5,6 @@
 #include "lib/flock_job.h"
 #include "search.cuh"
 
-constexpr int steering_blocks = 8; // with fewer registers, the compiler spreads out the reads
-
 // The sorted boids, in the 24 bytes that a candidate needs: reading them from L1 bounds the search.
 struct packed_boids {
     float4 *fronts; // the position, and the velocity's x
@@ -41,14 +39,21 @@ __device__ inline void settle(const upsw_flock &flock, uint32_t index, boid whic
 
 // What a kernel is compiled for, so that a model does not pay for what it lacks.
 enum steering_needs {
-    usual = 1,     // a plain model, with walls, a grid that is not hashed, and one member
-    two_radii = 2, // cohesion and alignment may have different neighbours
-    narrow_view = 4,
-    folded = 8
+    usual = 1,     // one member in a cube with walls, and a grid that is not hashed
+    wide_rows = 2, // a plain model, and rows as wide as the radius
+    half_rows = 4, // a plain model, and rows half as wide
+    two_radii = 8, // cohesion and alignment may have different neighbours
+    narrow_view = 16,
+    folded = 32
 };
 
+// On each multiprocessor: the most that leave a thread the registers it needs.
 template <int needs>
-__global__ static void __launch_bounds__(search_block_size, steering_blocks) steer(upsw_flock flock)
+constexpr int steering_blocks = needs == (usual | narrow_view) ? 8 : ((needs & usual) != 0 ? 7 : 6);
+
+template <int needs>
+__global__ static void __launch_bounds__(search_block_size, steering_blocks<needs>)
+    steer(upsw_flock flock)
 {
     upsw::wait_for_earlier_kernels();
     const uint32_t place = upsw::thread_index();
@@ -61,6 +66,8 @@ __global__ static void __launch_bounds__(search_block_size, steering_blocks) ste
         flock.grid.hashed = flock.grid.flat = false;
         flock.grid.period[0] = flock.grid.period[1] = flock.grid.period[2] = 0;
     }
+    if (needs & (wide_rows | half_rows))
+        flock.grid.shifts = needs & wide_rows ? 1 : MOST_SHIFTS;
     if (!(needs & two_radii))
         model.cohesion.radius = model.alignment.radius;
 
@@ -80,7 +87,7 @@ __global__ static void __launch_bounds__(search_block_size, steering_blocks) ste
         });
     if (!(needs & two_radii))
         seen.cohesion_count = seen.alignment_count;
-    if (needs & usual || is_plain_flock(&flock))
+    if (needs & (wide_rows | half_rows) || (!(needs & narrow_view) && is_plain_flock(&flock)))
         settle(flock, place, advanced(&model, self, &seen), id);
     else
         settle(flock, place, advanced_in(&flock, id, self, &seen), id);
