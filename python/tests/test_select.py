@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,3 +61,17 @@ def test_unique_slices_match_numpy(kind, array, layout, flags, data):
     if array.shape[axis]:
         array = array.take(data.draw(picks), axis)
     check_unique(kind, array, layout, flags, axis=axis)
+
+
+@pytest.mark.parametrize("shared", [0, 1, 15, 16, 69])
+@pytest.mark.parametrize("filler", [1.0, np.nan])
+def test_unique_rows_that_share_their_first_columns(kind, shared, filler):
+    random = np.random.default_rng(shared)
+    rows = random.standard_normal((20, 70), dtype=np.float32)
+    rows[:, :shared] = filler
+    rows = rows[random.integers(20, size=40)]
+    order = np.lexsort(rows[:, shared:].T[::-1])
+    is_new = np.r_[True, (rows[order][1:] != rows[order][:-1]).any(1)]
+    values, firsts = upsweep.unique(kind.make(rows), return_index=True, axis=0)
+    kind.check(firsts, order[is_new])
+    kind.check(values, rows[order[is_new]])

@@ -21,7 +21,9 @@ def take_along(
     if axis == 0:
         return primitives.take(place, items, indices, distinct, check)
     outer, length, width = around(items.shape, axis)
-    records = place.library.arange(outer)[:, None] * length + indices
+    kind = "int32" if outer * length < 2**31 else "int64"
+    starts = place.dense(place.library.arange(outer) * length, kind)
+    records = starts[:, None] + place.dense(indices, kind)
     if not distinct:
         records = place.xp.where(indices < 0, -1, records)
     taken = primitives.take(place, items.reshape(outer * length, width), records, distinct, check)

@@ -7,9 +7,11 @@ from ._arguments import axis_or_dim, integer
 from ._axes import along, swap
 from ._entry import ValuesAndIndices, public
 from ._libraries import Array
-from ._native import DESCENDING
+from ._native import DESCENDING, By
 from ._operators import common_type
 from ._places import locate
+
+BY_ROWS = By.rows
 
 
 class Rows:
@@ -115,7 +117,17 @@ def topk(
     They are in order, whatever `sorted` says.
     """
     k = integer("k", k)
-    rows = Rows(a, axis, dim)
+    place, a, given = locate(a)
+    axis, shape = axis_or_dim(axis, dim, -1), a.shape
+    is_last = type(axis) is int and axis in (-1, len(shape) - 1)
+    if is_last and shape and given != "bool" and place.is_plain(a, k) and 0 <= k <= shape[-1]:
+        # The way through Rows and a primitive takes half as long again.
+        kept = (*shape[:-1], k) if len(shape) > 1 else (k,)
+        export, values, indices = place.export, place.empty(kept, given), place.empty(kept, "int64")
+        arrays = export(place.dense(a)), export(values), export(indices)
+        place.run("segmented_top", (BY_ROWS, shape[-1]), k, *arrays, direction(largest))
+        return ValuesAndIndices(values, indices)
+    rows = Rows(a, axis, None)
     if not 0 <= k <= rows.length:
         raise ValueError(f"k is {k}, but must be from 0 to the axis's length, {rows.length}")
     return rows.restore_both(primitives.top(rows.place, rows.keys, k, direction(largest)))

@@ -35,6 +35,23 @@ def order_of_rows(place: Place, rows: Any) -> Any:
     return argsort(rows.reshape(-1)) if rows.shape[1] else place.library.arange(count)
 
 
+def sorted_rows(place: Place, rows: Any) -> tuple[Any, Any]:
+    """The rows in order, and that order. A few leading columns often settle it, so they are tried
+    first: they do if all neighbours that differ already differ there, in more than a NaN."""
+    columns = 1
+    while True:
+        columns = columns if 4 * columns <= rows.shape[1] else rows.shape[1]
+        order = order_of_rows(place, rows[:, :columns])
+        ordered = gather(place, rows, order)
+        if columns == rows.shape[1]:
+            return ordered, order
+        differs, leading = ordered[1:] != ordered[:-1], ordered[:-1, :columns]
+        is_settled = (differs[:, :columns] & (leading == leading)).any(1)
+        if (is_settled == differs.any(1)).all():
+            return ordered, order
+        columns *= 16
+
+
 def heads_of_runs(place: Place, ordered: Any, equal_nan: bool) -> Any:
     """Whether each item or row differs from the one before it."""
     differs = ordered[1:] != ordered[:-1]
@@ -84,8 +101,7 @@ def unique(
     if ar.ndim > 1:
         ar = place.xp.moveaxis(ar, axis, 0)
         rows = place.dense(ar).reshape(len(ar), size_of(ar) // max(len(ar), 1))
-        order = order_of_rows(place, rows)
-        ordered = gather(place, rows, order)
+        ordered, order = sorted_rows(place, rows)
     elif return_index or return_inverse:
         ordered, order = sort_with_indices(ar)
     else:
