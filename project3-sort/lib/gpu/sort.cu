@@ -153,17 +153,14 @@ struct sorter {
         lists.even_buckets = take<bucket<Rank>>(arena, buckets);
         lists.odd_buckets = take<bucket<Rank>>(arena, buckets);
         lists.tiles = take<piece>(arena, tiles);
-        // A block reads its first piece before it knows whether there is one.
-        const size_t most_pieces =
-            std::max<size_t>(bins + long_ranges + first_pieces, lists.stripes);
-        lists.to_finish = take<piece>(arena, has_lists() ? most_pieces : 0);
+        lists.to_finish = take<piece>(arena, has_lists() ? bins + long_ranges + first_pieces : 0);
         lists.bin_starts = take<uint64_t>(arena, entries);
         lists.digit_tables = take<uint4>(arena, levels ? entries + most_bins : 0);
         lists.stripe_counts =
             take<uint64_t>(arena, 2 * most_bins * std::min<size_t>(lists.stripes, tiles));
         lists.tile_counts = take<uint32_t>(arena, stable ? tiles * most_bins : 0);
         ahead = take<counts_ahead<Rank>>(arena, lists.count_ahead != 0);
-        windows.pieces = take<piece>(arena, windows.count ? windows.count + lists.stripes : 0);
+        windows.pieces = take<piece>(arena, windows.count);
         windows.segments = take<segment_range>(arena, windows.count);
         windows.unsorted = mostly_short() ? (bool *)(lists.lengths + 1) : nullptr;
         windows.lengths = lists.lengths;

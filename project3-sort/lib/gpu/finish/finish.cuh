@@ -299,7 +299,7 @@ __global__ __launch_bounds__(2 * most_threads) void finish_pieces(sort_arrays ar
     __shared__ segment_map<by_index ? most_to_finish : warp_size> starts;
     wait_for_earlier_kernels();
     const uint32_t count = work.pieces ? *work.piece_count : 1;
-    piece next = work.pieces ? work.pieces[blockIdx.x] : work.only;
+    piece next = work.pieces && blockIdx.x < count ? work.pieces[blockIdx.x] : work.only;
     arrays.order.ties &= by_index;
     for (size_t index = blockIdx.x; index < count; index += gridDim.x) {
         piece_sorter<Key, by_index> sorter = {arrays, next};

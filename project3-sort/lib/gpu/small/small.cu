@@ -34,10 +34,12 @@ struct small_plan {
     duty *duties;
 };
 
-template <class Rank>
+template <class Key, class Rank>
 __device__ duty duty_of(int bin, digit_rule<Rank> rule, const Rank *splitters)
 {
-    const duty own = {uint8_t(bin)};
+    const bool has_one_byte = sizeof(Key) == 1 && rule.kind == by_line && rule.bins == most_bins &&
+                              rule.map.high - rule.map.low == most_bins - 1;
+    const duty own = {uint8_t(bin), 0, 0, has_one_byte};
     const int cuts = rule.bins - 1;
     if (rule.kind != by_splitters || bin >= cuts)
         return own;
@@ -75,7 +77,7 @@ __global__ __launch_bounds__(most_threads) void order_tiles(sort_arrays arrays, 
         dynamic_shared<Rank>(), splitters, table, most_bins, counts);
     __syncthreads();
     if (blockIdx.x + 1 == gridDim.x && bin < plan.bins)
-        plan.duties[bin] = duty_of(bin, rule, splitters);
+        plan.duties[bin] = duty_of<Key>(bin, rule, splitters);
 
     const bin_span span = mover.run(
         {in_input, in_spare, 0, plan.bins},
