@@ -14,21 +14,36 @@ constexpr size_t round_size = warp_size *round_bytes / sizeof(In);
 
 // Every lane calls, and gets the total.
 template <class Value, class In, class Op>
-__device__ Value warp_reduce_range(const In *from, size_t count, Op op)
+__device__ Value warp_reduce_range(const In *from, unsigned count, Op op)
 {
-    struct alignas(vector_bytes) run {
-        In items[round_bytes / sizeof(In)];
+    struct vector {
+        In items[vector_bytes / sizeof(In)];
     };
+    constexpr int vectors = round_bytes / vector_bytes;
+    // Memory is quickest when lanes read side by side. To keep the order, that takes a total over
+    // the warp for each vector, which is cheap only for 32-bit integers.
+    constexpr bool side_by_side = std::is_same_v<Value, uint32_t>;
     Value total = op.identity();
 #pragma unroll 1
-    for (size_t taken; count > 0; from += taken, count -= taken) {
-        const size_t past_vector = bytes_past(from, vector_bytes) / sizeof(In);
+    for (unsigned taken; count > 0; from += taken, count -= taken) {
+        const unsigned past_vector = bytes_past(from, vector_bytes) / sizeof(In);
         Value own = op.identity();
         if (past_vector == 0 && count >= round_size<In>) {
             taken = round_size<In>;
-            const run whole = ((const run *)from)[lane_index()];
-            for (In item : whole.items)
-                own = op(own, Value(item));
+            uint4 loaded[vectors]; // narrow items would each take a register
+            for (int i = 0; i < vectors; i++)
+                loaded[i] = ((const uint4 *)from)[side_by_side ? i * warp_size + lane_index()
+                                                               : lane_index() * vectors + i];
+#pragma unroll
+            for (int i = 0; i < vectors; i++) {
+                if (side_by_side && i > 0) {
+                    total = op(total, warp_reduce(own, op));
+                    own = op.identity();
+                }
+                const vector unpacked = bit_cast<vector>(loaded[i]);
+                for (In item : unpacked.items)
+                    own = op(own, Value(item));
+            }
         } else {
             taken = min(count, warp_size * loose_items - past_vector); // which ends on a vector
             const int first = lane_index() * loose_items, left = (int)taken - first;
@@ -56,8 +71,15 @@ template <class Value, class In, class Op>
 __device__ Value block_reduce_range(const In *from, size_t count, size_t share, Op op)
 {
     __shared__ Value by_warp[warp_size];
-    const size_t first = min(warp_index() * share, count);
-    const Value own = warp_reduce_range<Value>(from + first, min(share, count - first), op);
+    const size_t past_vector = bytes_past(from, vector_bytes) / sizeof(In);
+    auto start_of = [&](unsigned warp) { // all but the first are aligned
+        return warp == blockDim.x / warp_size
+                   ? count
+                   : min(max(warp * share, past_vector) - past_vector, count);
+    };
+    const size_t first = start_of(warp_index());
+    const Value own =
+        warp_reduce_range<Value>(from + first, start_of(warp_index() + 1) - first, op);
     if (lane_index() == 0)
         by_warp[warp_index()] = own;
     __syncthreads();

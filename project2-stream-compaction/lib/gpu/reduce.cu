@@ -18,8 +18,8 @@ __global__ static void __launch_bounds__(most_threads, blocks_per_multiprocessor
                   Out *out)
 {
     chain_link<Value> link(chain);
-    const size_t first = blockIdx.x * share * (most_threads / warp_size);
-    const Value own = block_reduce_range<Value>(in + first, count - first, share, op);
+    const size_t most = share * (most_threads / warp_size), first = blockIdx.x * most;
+    const Value own = block_reduce_range<Value>(in + first, min(most, count - first), share, op);
     const Value before = gridDim.x > 1 ? link.before_warp(own, initial, op) : initial;
     if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0)
         *out = Out(op(before, own));

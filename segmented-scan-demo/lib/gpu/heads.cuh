@@ -37,7 +37,7 @@ inline segment_source source_of(const upsw_context *ctx, const segmented_job *jo
 
 class tile_heads {
 public:
-    static constexpr int most_listed = 128; // for each warp
+    static constexpr int most_listed = 224; // for each warp
     uint32_t *const bits;
 
     // The bits, and then the labels with a vector to spare on each side.
@@ -84,8 +84,8 @@ public:
     // At each head, `ended` has the total of the segment that ends there. A warp has `count` heads,
     // and there are `earlier` ones before them. If they are few, it has listed them in `places`.
     template <class T>
-    __device__ void write_totals(const T *ended, const uint16_t *places, int count,
-                                 uint64_t earlier, T empty, T *out, void *keys_out) const
+    __device__ void write_totals(const T *ended, uint16_t *places, int count, uint64_t earlier,
+                                 T empty, T *out, void *keys_out) const
     {
         if (!source.labels) {
             __syncthreads();
@@ -100,18 +100,13 @@ public:
                 if (keys_out && place < span.end)
                     ((Key *)keys_out)[earlier + head] = ((const Key *)labels)[place];
             };
-            if (count <= most_listed) {
 #pragma unroll 1
-                for (int head = lane_index(); head < count; head += warp_size)
-                    write(head, places[head]);
-                return;
-            }
-#pragma unroll 2
-            for (int row = warp_index() * rows(), head = 0; head < count; row++) {
-                const unsigned in_row = bits[row];
-                if (in_row >> lane_index() & 1)
-                    write(head + lanes_before(in_row), row * warp_size + lane_index());
-                head += __popc(in_row);
+            for (int row = 0, done = 0, listed; done < count; done += listed) {
+                listed = count <= most_listed ? count : list_rows(row, places);
+                row += most_listed / warp_size;
+#pragma unroll 1
+                for (int head = lane_index(); head < listed; head += warp_size)
+                    write(done + head, places[head]);
             }
         });
     }
@@ -126,6 +121,22 @@ private:
     __device__ int rows() const
     {
         return cut.tile_size / tiling::threads;
+    }
+
+    // Lists the heads of as many of a warp's rows as are sure to fit, and gives their count.
+    __device__ int list_rows(int first, uint16_t *places) const
+    {
+        int listed = 0;
+        __syncwarp();
+        for (int i = 0; i < most_listed / warp_size; i++) {
+            const int row = warp_index() * rows() + first + i;
+            const unsigned in_row = first + i < rows() ? bits[row] : 0;
+            if (in_row >> lane_index() & 1)
+                places[listed + lanes_before(in_row)] = row * warp_size + lane_index();
+            listed += __popc(in_row);
+        }
+        __syncwarp();
+        return listed;
     }
 
     // Labels of every width move as bytes. The one before the tile comes too.

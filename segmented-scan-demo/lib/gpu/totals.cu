@@ -56,7 +56,7 @@ __global__ static void reduce_short_rows(totals<In, Out, Op> job, int lane_bits)
 // Who adds up a segment: a warp, a block, or the blocks of the chunks that it crosses.
 struct division {
     int per_block; // segments, at most one for each warp
-    size_t blocks, most_for_warp, most_for_block;
+    size_t most_for_warp, most_for_block;
     size_t prefetched; // items for each block
 };
 
@@ -99,7 +99,7 @@ __device__ static block_task<Value> find_part(upsw_offsets table, chunk_parts<Va
 template <class Value>
 constexpr int most_resident = sizeof(Value) > 8 ? 2 : (sizeof(Value) > 4 ? 3 : 4);
 
-// The first blocks have neighbouring segments, and the rest have a chunk each.
+// The first blocks have a chunk each, and the rest have neighbouring segments.
 template <class In, class Out, class Op, class Value = value_for<Op>>
 __global__ static void __launch_bounds__(block_size,
                                          resident_blocks(most_resident<Value>, block_size))
@@ -112,12 +112,12 @@ __global__ static void __launch_bounds__(block_size,
         threadIdx.x == blockDim.x - 1 && work.prefetched && from < job.table.item_count)
         prefetch_items(job.in + from, (int)min(work.prefetched, job.table.item_count - from));
 
-    const bool has_chunk = blockIdx.x >= work.blocks;
-    const size_t first = (size_t)blockIdx.x * work.per_block, own = first + warp_index();
+    const bool has_chunk = blockIdx.x < parts.count;
+    const size_t first = (blockIdx.x - parts.count) * work.per_block, own = first + warp_index();
     const int finders = has_chunk ? 2 : work.per_block;
     block_task<Value> task = {};
     if (has_chunk && warp_index() < finders) {
-        task = find_part(job.table, parts, blockIdx.x - work.blocks, work.most_for_block);
+        task = find_part(job.table, parts, blockIdx.x, work.most_for_block);
     } else if (warp_index() < finders && own < job.table.segment_count) {
         const size_t start = upsw_offset_at(job.table, own);
         const size_t stop = upsw_offset_at(job.table, own + 1);
@@ -203,18 +203,20 @@ static upsw_status reduce_by_ranges(upsw_context *ctx, upsw_arena arena, totals<
     const size_t round = round_size<In>, mean = table.item_count / table.segment_count;
     const size_t multiprocessors = upsw_card_of(ctx).multiprocessors;
     int warps = block_warps;
-    division work = {block_warps, 0, 8 * round};
+    division work = {block_warps, 8 * round};
     chunk_parts<Value> parts = {};
     if (is_small(ctx, table)) {
         const size_t spread = pieces_of(table.segment_count, 2 * multiprocessors);
-        work = {mean < 2 * round ? (int)std::min<size_t>(spread, block_warps) : 1, 0, 2 * round,
+        work = {mean < 2 * round ? (int)std::min<size_t>(spread, block_warps) : 1, 2 * round,
                 SIZE_MAX};
+        if (mean < 2 * round)
+            warps = std::max(work.per_block, block_warps / 4);
         work.prefetched =
             pieces_of(table.item_count, pieces_of(table.segment_count, work.per_block));
     } else {
         // Warps with few rounds each leave the card little to wait for at the end.
-        if (mean >= 8 * round) {
-            warps = block_warps / 2;
+        if (mean >= 3 * round) {
+            warps = block_warps / (mean < 6 * round ? 4 : 2);
             work = {1};
         }
         const size_t share = table.item_count / (4 * multiprocessors * round);
@@ -226,8 +228,8 @@ static upsw_status reduce_by_ranges(upsw_context *ctx, upsw_arena arena, totals<
         parts.begun = take<Value>(arena, parts.count);
         parts.segments = take<size_t>(arena, parts.count);
     }
-    work.blocks = pieces_of(table.segment_count, work.per_block);
-    UPSW_TRY(launch(ctx, {work.blocks + parts.count, warps * warp_size, 0, true},
+    const size_t blocks = pieces_of(table.segment_count, work.per_block);
+    UPSW_TRY(launch(ctx, {parts.count + blocks, warps * warp_size, 0, true},
                     reduce_segments<In, Out, Op>, job, work, parts, ctx->bad_data,
                     (const char *)upsw_bad_offsets));
     return launch(ctx, thread_for_each(parts.count * warp_size, block_size, true),
