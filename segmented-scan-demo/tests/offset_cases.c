@@ -37,6 +37,41 @@ static void totals_of_few(test *t)
             (segmented_call){round % 3 ? UPSW_SUM : UPSW_MAX, TOTALS, .in_skew = round % 3});
 }
 
+/* Short segments, with long ones before, among and after them, and side by side. Some of those are
+ * about as long as one warp takes, for values of 16, 8 or 4 bytes. */
+static upsw_array cuts_with_long_ones(test *t, size_t segments, size_t limit, unsigned seed)
+{
+    upsw_array cuts = test_host(t, segments + 1, UPSW_U64);
+    for (size_t i = 0, cut = 0; i <= segments; i++) {
+        const uint64_t word = random_word(seed, i);
+        const bool is_long = (i + seed % 5) % (segments - 1) < 2 || i == segments / 2;
+        upsw_store(cuts, i, upsw_uint(cut));
+        cut += is_long ? limit + word / 2 % (word % 2 ? 3 : limit / 2) : word % 3 * (word % 8);
+    }
+    return cuts;
+}
+
+/* A warp scans a short segment of a small array, and all the warps share the long ones. */
+static void scans_of_few(test *t)
+{
+    static const struct {
+        upsw_type type;
+        upsw_op op;
+        size_t limit;
+    } kinds[] = {{UPSW_F32, UPSW_SUM, 4352},     {UPSW_I8, UPSW_MAX, 4352},
+                 {UPSW_U16, UPSW_PRODUCT, 4352}, {UPSW_I64, UPSW_SUM, 2304},
+                 {UPSW_F32, UPSW_PRODUCT, 1280}, {UPSW_F64, UPSW_MIN, 2304}};
+    for (unsigned round = 0; round < 48; round++) {
+        const size_t kind = round / 8, segments = t->slow ? 128 : 500 + 70 * round;
+        const upsw_array cuts = cuts_with_long_ones(t, segments, kinds[kind].limit, round);
+        const size_t count = upsw_load(cuts, segments).u64;
+        const segmented_call call = {kinds[kind].op, round % 2 ? EXCLUSIVE : INCLUSIVE,
+                                     .reversed = round / 2 % 2, .in_place = round / 4 % 2};
+        check_call(t, segments_at(t, cuts, by_offsets),
+                   items_for(t, call.op, count, kinds[kind].type), call);
+    }
+}
+
 /* In a large array, a warp takes a long segment and several share a longer one. */
 static void totals_of_long(test *t)
 {
@@ -209,6 +244,7 @@ static void unsorted_keys(test *t)
 const test_case offset_cases[] = {
     {"offsets: empty segments, alone and in long stretches", empty_segments},
     {"offsets: the totals of few segments, short and long", totals_of_few},
+    {"offsets: the scans of few segments, short and long", scans_of_few},
     {"offsets and rows: the totals of long segments, and of short rows", totals_of_long},
     {"offsets: a tile that has far more than it has items", crowded_tiles},
     {"offsets: bad ones are reported, and nothing else is written", bad_offsets},
