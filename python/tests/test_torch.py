@@ -273,3 +273,14 @@ def test_graphs_capture_every_call_with_no_warm_up(kind):
     return torch.testing.assert_close(
         got, results_and_gradient(all_known_shapes, y), equal_nan=True
     )
+
+
+def test_an_exported_take_leaves_the_batch_unbounded(kind):
+    class Columns(torch.nn.Module):
+        def forward(self, x, indices):
+            return up.take(x, indices, 1, check=False)
+
+    x, indices = kind.make(np.arange(35.0).reshape(7, 5)), kind.make(np.array([2, 0, 2]))
+    shapes = {0: torch.export.Dim("batch")}, None
+    exported = torch.export.export(Columns(), (x[:4], indices), dynamic_shapes=shapes)
+    assert torch.equal(exported.module()(x, indices), x[:, indices])

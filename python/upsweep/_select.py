@@ -21,7 +21,7 @@ def take_along(
     if axis == 0:
         return primitives.take(place, items, indices, distinct, check)
     outer, length, width = around(items.shape, axis)
-    kind = "int32" if outer * length < 2**31 else "int64"
+    kind = "int32" if place.is_plain(items, indices) and outer * length < 2**31 else "int64"
     starts = place.dense(place.library.arange(outer) * length, kind)
     records = starts[:, None] + place.dense(indices, kind)
     if not distinct:

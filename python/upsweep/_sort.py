@@ -6,7 +6,7 @@ from . import _primitives as primitives
 from ._arguments import axis_or_dim, integer
 from ._axes import along, swap
 from ._entry import ValuesAndIndices, public
-from ._libraries import Array
+from ._libraries import Array, Shape
 from ._native import DESCENDING, By
 from ._operators import common_type
 from ._places import locate
@@ -118,7 +118,8 @@ def topk(
     """
     k = integer("k", k)
     place, a, given = locate(a)
-    axis, shape = axis_or_dim(axis, dim, -1), a.shape
+    axis = axis_or_dim(axis, dim, -1)
+    shape: Shape = a.shape
     is_last = type(axis) is int and axis in (-1, len(shape) - 1)
     if is_last and shape and given != "bool" and place.is_plain(a, k) and 0 <= k <= shape[-1]:
         # The way through Rows and a primitive takes half as long again.

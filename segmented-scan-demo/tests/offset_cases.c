@@ -162,6 +162,13 @@ static void bad_offsets(test *t)
             fill_between(offsets, round, 0, round < 10 ? (int64_t)count : INT32_MAX);
         check_reported(t, offsets, count);
     }
+    for (unsigned round = 0; round < 8; round++) {
+        const size_t segments = 128;
+        const upsw_array offsets = cuts_with_long_ones(t, segments, 5000, round);
+        const size_t items = upsw_load(offsets, segments).u64;
+        store_whole(offsets, segments / 2 + round / 2, round % 2 ? 0 : (int64_t)items);
+        check_reported(t, offsets, items);
+    }
     for (size_t place = 8192; place < 80000; place += 8192 + place % 3) {
         upsw_array offsets = crowded_cuts(t, count);
         store_whole(offsets, place, place % 2 ? 0 : (int64_t)count);

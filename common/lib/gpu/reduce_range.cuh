@@ -65,7 +65,7 @@ __host__ __device__ size_t share_of(size_t count, size_t warps)
     return round_size<In> * pieces_of(count, round_size<In> * warps);
 }
 
-// The total of at most a `share` for each warp. Every thread calls, and the first warp gets it; the
+// The warps' shares must cover `count`. Every thread calls, and the first warp gets the total; the
 // others get the identity. A barrier must separate two calls.
 template <class Value, class In, class Op>
 __device__ Value block_reduce_range(const In *from, size_t count, size_t share, Op op)

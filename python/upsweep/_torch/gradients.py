@@ -212,7 +212,7 @@ def reduce_by_id(
 
 def scattered(rows: Tensor, indices: Tensor, shape: Any) -> Tensor:
     """Zeros, with `rows` at their distinct indices."""
-    return rows.new_zeros(shape).index_copy(0, indices.long(), rows)
+    return rows.new_zeros(shape).index_copy(0, indices, rows)
 
 
 def summed(place: Place, rows: Tensor, indices: Tensor, count: int) -> Any:

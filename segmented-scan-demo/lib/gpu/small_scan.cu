@@ -90,7 +90,7 @@ struct small_scan {
         const size_t segment = max(warp_first_segment_from(table, item + 1), size_t(1)) - 1;
         const size_t start = upsw_offset_at(table, segment);
         const size_t stop = upsw_offset_at(table, segment + 1);
-        if (!upsw_segment_is_sound(table, segment, start, stop) ||
+        if (!upsw_segment_is_sound(table, segment, start, stop) || (size_t)item >= stop ||
             stop - start <= most_for_warp<Value>)
             return {item, item};
         return {(int)start, (int)stop};
