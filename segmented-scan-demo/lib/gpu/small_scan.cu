@@ -100,13 +100,13 @@ struct small_scan {
     // comes in, and the start of one that goes on.
     __device__ void scan_long_segments(tile_chain chain) const
     {
-        chain_link<carry<Value>> link(chain);
+        chain_link<carry<Value, uint64_t>> link(chain);
         const int count = (int)table.item_count, warps = gridDim.x * blockDim.x / warp_size;
         const int size = (count + warps - 1) / warps;
         const int start =
             min(directed(reversed, int(thread_index() / warp_size), warps) * size, count);
         const int stop = min(start + size, count), first = reversed ? stop - 1 : start;
-        const restarting<carry<Value>, Op> join = {op};
+        const restarting<carry<Value, uint64_t>, Op> join = {op};
         Value from = op.identity();
         bool goes_through = false;
 #pragma unroll 1
@@ -190,7 +190,7 @@ upsw_status upsw_small_scan_cuda(upsw_context *ctx, const segmented_job *job)
                                              job->reversed};
         tile_chain chain = {};
         if (table.item_count > most_for_warp<value_for<Op>>)
-            UPSW_TRY(make_chain<carry<value_for<Op>>>(ctx, shape.blocks, &chain));
+            UPSW_TRY((make_chain<carry<value_for<Op>, uint64_t>>(ctx, shape.blocks, &chain)));
         return launch(ctx, shape, scan_segments<In, Out, Op>, all, chain,
                       (int)pieces_of(table.item_count, shape.blocks),
                       (int)pieces_of(table.segment_count, shape.threads), ctx->bad_data,
