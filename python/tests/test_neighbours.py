@@ -48,6 +48,19 @@ def test_lists_are_scipys(kind, seed, count, query_count, dimensions, radius, pe
     np.testing.assert_allclose(moves, wanted, atol=slack)
 
 
+@pytest.mark.parametrize("crowded", [slice(0), slice(0, None, 61), slice(1, None, 61)])
+def test_many_points_whose_sample_may_mislead(kind, crowded):
+    points = np.random.default_rng(0).uniform(0, 30, (12_000, 3)).astype("float32")
+    points[crowded] = 15
+    got = upsweep.neighbours(kind.make(points), 1, displacements=True)
+    wanted = upsweep.neighbours(kind.make(points), 1, clouds=[0, 12_000], displacements=True)
+    for part, expected in zip(got, wanted, strict=True):
+        kind.check(part, kind.read(expected))
+    points[122, 0] = np.nan
+    with pytest.raises(ValueError, match="not finite in point 122"):
+        upsweep.neighbours(kind.make(points), 1)
+
+
 def test_no_pair_crosses_clouds(kind):
     points = kind.make(np.zeros((5, 2)))
     found = upsweep.neighbours(points, 1, clouds=[0, 2, 2, 5])

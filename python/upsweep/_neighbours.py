@@ -28,6 +28,19 @@ def periods(box: Any, dimensions: int) -> list[float]:
     return [0.0 if side is None else float(real("box", side)) for side in [*sides, None][:3]]
 
 
+def likely_room(place: Place, points: Any, radius: float, box: list[float]) -> int:
+    """From a sample, or 0. On the CPU it saves a count of all the lists, and room that is never
+    written takes no memory."""
+    spacing, longest_mean = 61, 256
+    if place.library.gpu is not None or len(points) < 10_000 or not place.is_plain(points):
+        return 0
+    sample = points[::spacing]
+    sample = place.dense(sample[place.xp.isfinite(sample).all(1)])  # a fault must name a point
+    offsets = primitives.neighbours(place, points, sample, None, None, radius, box, 0, False)[0]
+    room = int(offsets[-1]) * spacing * 9 // 8
+    return room if room <= longest_mean * len(points) else 0
+
+
 @public(False)
 def neighbours(
     points: Array,
@@ -58,9 +71,13 @@ def neighbours(
     search = items, queries, clouds, query_clouds, *space
     if queries is not None and len(queries) == 0:  # which the library would take for none given
         search = items[:0], None, None, None, *space
-    offsets, indices, moves = primitives.neighbours(place, *search, 0, False)
-    if room := int(offsets[-1]):
+    is_one_set = queries is None and clouds is None and query_clouds is None
+    guess = likely_room(place, items, *space) if is_one_set else 0
+    offsets, indices, moves = primitives.neighbours(place, *search, guess, bool(displacements))
+    if (room := int(offsets[-1])) > guess:
         offsets, indices, moves = primitives.neighbours(place, *search, room, bool(displacements))
+    elif guess:
+        indices, moves = place.first(indices, room), place.first(moves, room)
     if not displacements:
         return offsets, indices
     if not place.is_plain(items, queries):
