@@ -66,7 +66,7 @@ static void every_distribution(test *t)
 static void few_of_very_many(test *t)
 {
     const upsw_type types[] = {UPSW_F32, UPSW_U8, UPSW_I16, UPSW_F64};
-    const size_t count = (UPSW_EMULATED ? 1 << 19 : 1 << 27) + 300;
+    const size_t count = (UPSW_EMULATED ? 1 << 19 : (t->slow ? 5 << 22 : 1 << 27)) + 300;
     use_small_card(t);
     for (size_t turn = 0; turn < (UPSW_EMULATED ? 4 : 2); turn++) {
         attempt a = attempt_on(t, turn % 2 ? "1000 distinct" : "normal", count, types[turn]);
