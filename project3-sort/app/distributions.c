@@ -131,6 +131,7 @@ FORMULA(all_equal,     put_word,  one_of(d, i, 1))
 FORMULA(distinct_2,    put_word,  one_of(d, i, 2))
 FORMULA(distinct_16,   put_word,  one_of(d, i, 16))
 FORMULA(distinct_1000, put_word,  one_of(d, i, 1000))
+FORMULA(mask,          put_whole, random_word(seed, i) % 2)
 FORMULA(sorted,        put_word,  i * d.stride)
 FORMULA(reversed,      put_word,  ~(i * d.stride))
 FORMULA(organ_pipe,    put_word,  2 * d.stride * (i < keys.count / 2 ? i : keys.count - 1 - i))
@@ -170,6 +171,7 @@ const distribution distributions[] = {
     {"4 words ANDed", and_4},
     {"5 words ANDed", and_5},
     {"all equal", all_equal},
+    {"0 or 1", mask},
     {"2 distinct", distinct_2},
     {"16 distinct", distinct_16},
     {"1000 distinct", distinct_1000},

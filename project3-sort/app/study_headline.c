@@ -93,6 +93,7 @@ void study_small(bench *b)
 {
     const size_t counts[] = {1 << 12, 1 << 14, 1 << 15, 1 << 16, 1 << 17, 300000, 1 << 20, 1 << 24};
     const char *const uneven[] = {"all equal", "16 distinct", "sorted", "Zipf", "one outlier"};
+    const char *const shapes[] = {"uniform", "3 words ANDed", "0 or 1"};
     const upsw_type narrow[] = {UPSW_U8, UPSW_I16, UPSW_U32};
     if (!b->gpu)
         return;
@@ -102,7 +103,8 @@ void study_small(bench *b)
         duel_on_keys(b, uneven[i], 1 << 16, UPSW_U32);
     duel_on_keys(b, "normal", 1 << 16, UPSW_F32);
     for (size_t i = 0; i < sizeof narrow / sizeof *narrow; i++)
-        duel_with_indices(b, "uniform", draw_keys("uniform", 1 << 18, narrow[i]));
+        for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++)
+            duel_with_indices(b, shapes[k], draw_keys(shapes[k], 1 << 18, narrow[i]));
     pairs_of_short_keys(b, 5000000, UPSW_U32, 16);
     pairs_of_short_keys(b, 5000000, UPSW_U64, 45);
 }

@@ -160,6 +160,23 @@ static void every_distribution(test *t)
     }
 }
 
+/* The least ranks, in even and uneven shares. Blocks share out the copying of each. */
+static void masks(test *t)
+{
+    const upsw_type types[] = {UPSW_U8, UPSW_U16, UPSW_U64};
+    const double shares_of_ones[] = {0.5, 0.02, 0.98};
+    for (size_t turn = 0; turn < 9; turn += t->slow ? 4 : 1) {
+        const size_t count = t->slow ? fewest_split(t) : 300007;
+        attempt a = {"mask", test_host(t, count, types[turn % 3]), .in_place = turn % 2};
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t stray = i % 1000 == 0 ? 2 : 0;
+            upsw_store(a.keys, i,
+                       upsw_uint(stray + (random_real(1, i) < shares_of_ones[turn / 3])));
+        }
+        check_both(t, a);
+    }
+}
+
 /* The small card gets there with half the keys. */
 static void second_level(test *t)
 {
@@ -241,6 +258,7 @@ const test_case sort_cases[] = {
     {"sort: awkward values of every type, in both directions", awkward_values},
     {"sort: sizes around every boundary", edge_sizes},
     {"sort: every distribution", every_distribution},
+    {"sort: masks", masks},
     {"sort: bins that are split a second time", second_level},
     {"sort: pieces of twice the usual size", large_pieces, ONLY_CUDA},
     {"sort: keys of every magnitude", nested_ranges},

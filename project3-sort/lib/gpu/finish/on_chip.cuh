@@ -3,6 +3,7 @@
 // keys that crowd into a few bins, is a stable radix sort.
 #pragma once
 
+#include "lib/gpu/network.cuh"
 #include "lib/gpu/placing.cuh"
 
 namespace upsw
@@ -80,16 +81,6 @@ __device__ void drop_into_bins(const Word (&words)[finish_rows], int count, Bin 
     if (threadIdx.x < finish_rows && count + threadIdx.x < blockDim.x * finish_rows)
         staged[count + threadIdx.x] = ~Word(0);
     __syncthreads();
-}
-
-template <class Word>
-__device__ bool put_in_order(Word &left, Word &right)
-{
-    Word least = min(left, right);
-    bool swapped = least != left;
-    right = max(left, right);
-    left = least;
-    return swapped;
 }
 
 // Odd-even transposition over the staged items, which leaves each thread's run in registers. A

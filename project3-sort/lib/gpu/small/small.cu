@@ -1,7 +1,7 @@
 // A small array in two launches, with no lists of work. Each block of the first puts one tile in
 // the order of a digit, within the tile. Each block of the second gathers one bin from all the
-// tiles, and finishes it.
-#include "common/lib/gpu/search.cuh"
+// tiles, and finishes it. A byte is its own digit, so there the second only merges the tiles.
+#include "byte_tiles.cuh"
 #include "lib/gpu/finish/finish.cuh"
 #include "lib/gpu/split/sample.cuh"
 
@@ -12,50 +12,6 @@ using namespace upsw;
 
 namespace
 {
-
-constexpr int tile_rows = 16, most_tiles = 128;
-
-// Where a bin's items lie within one tile.
-struct alignas(4) tile_share {
-    uint16_t start, count;
-};
-
-// A bin of equal keys may be most of the array. The blocks of the empty bins beside it help to copy
-// it.
-struct alignas(4) duty {
-    uint8_t bin, part, last_part;
-    bool is_sorted;
-};
-
-struct small_plan {
-    uint32_t count, tile_size, tiles;
-    int bins;
-    tile_share *shares; // a row for each bin
-    duty *duties;
-};
-
-template <class Key, class Rank>
-__device__ duty duty_of(int bin, digit_rule<Rank> rule, const Rank *splitters)
-{
-    const bool has_one_byte = sizeof(Key) == 1 && rule.kind == by_line && rule.bins == most_bins &&
-                              rule.map.high - rule.map.low == most_bins - 1;
-    const duty own = {uint8_t(bin), 0, 0, has_one_byte};
-    const int cuts = rule.bins - 1;
-    if (rule.kind != by_splitters || bin >= cuts)
-        return own;
-    // The least rank of a bin, or of the bin that an empty one would help.
-    auto least_of = [&](int of) { return of && splitters[of] ? Rank(splitters[of - 1] + 1) : 0; };
-    const Rank least = least_of(bin);
-    const int helped = bisect(0, cuts, [&](int other) { return splitters[other] < least; });
-    if (helped == cuts || splitters[helped] != least || (least == 0 && splitters[bin] != 0))
-        return own;
-    int first = bin, last = bin;
-    while (first > 0 && least_of(first - 1) == least)
-        first--;
-    while (last + 1 < cuts && least_of(last + 1) == least)
-        last++;
-    return {uint8_t(helped), uint8_t(bin - first), uint8_t(last - first), true};
-}
 
 template <class Key, bool stable, class Rank = rank_for<Key>>
 __global__ __launch_bounds__(most_threads) void order_tiles(sort_arrays arrays, small_plan plan)
@@ -72,12 +28,15 @@ __global__ __launch_bounds__(most_threads) void order_tiles(sort_arrays arrays, 
     tile_mover<Key, stable, tile_rows> mover = {arrays,
                                                 {start, min(plan.tile_size, plan.count - start)}};
     mover.load_keys(in_input);
-    const digit_rule<Rank> rule = choose_digit<Key, Rank>(
-        {(const Key *)arrays.keys.input, plan.count, plan.count, order, arrays.seed}, plan.bins,
-        dynamic_shared<Rank>(), splitters, table, most_bins, counts);
-    __syncthreads();
-    if (blockIdx.x + 1 == gridDim.x && bin < plan.bins)
-        plan.duties[bin] = duty_of<Key>(bin, rule, splitters);
+    digit_rule<Rank> rule = line_over<Rank>({0, most_bins - 1}, most_bins);
+    if constexpr (sizeof(Key) > 1) {
+        rule = choose_digit<Key, Rank>(
+            {(const Key *)arrays.keys.input, plan.count, plan.count, order, arrays.seed}, plan.bins,
+            dynamic_shared<Rank>(), splitters, table, most_bins, counts);
+        __syncthreads();
+        if (blockIdx.x + 1 == gridDim.x && bin < plan.bins)
+            plan.duties[bin] = duty_of(bin, rule, splitters);
+    }
 
     const bin_span span = mover.run(
         {in_input, in_spare, 0, plan.bins},
@@ -164,8 +123,8 @@ upsw_status sort_small(upsw_context *ctx, upsw_arena arena, const sort_job &job)
     plan.tiles = pieces_of(count, plan.tile_size);
     for (plan.bins = 16; plan.bins < most_bins && count / plan.bins > finish_size / 3;)
         plan.bins *= 2;
-    if (sizeof(Key) == 1 && count / most_bins >= finish_size / 16)
-        plan.bins = most_bins; // one for each value, which then needs no finish
+    if (sizeof(Key) == 1)
+        plan.bins = most_bins;
     plan.shares = take<tile_share>(arena, plan.bins * most_tiles);
     plan.duties = take<duty>(arena, plan.bins);
 
@@ -177,11 +136,16 @@ upsw_status sort_small(upsw_context *ctx, upsw_arena arena, const sort_job &job)
     UPSW_TRY(launch(ctx, {plan.tiles, threads, shared_bytes, true}, order_tiles<Key, stable>,
                     arrays, plan));
 
-    arrays.keys = {arrays.keys.spare, arrays.keys.output, take<Key>(arena, count)};
-    arrays.values = {arrays.values.spare, arrays.values.output,
-                     take<char>(arena, count * job.value_size)};
-    return launch(ctx, {(size_t)plan.bins, threads, piece_room<Key, stable>::bytes(threads), true},
-                  finish_bins<Key, stable>, arrays, plan);
+    if constexpr (sizeof(Key) == 1) {
+        return launch(ctx, {plan.tiles, threads, 0, true}, merge_byte_tiles, arrays, plan);
+    } else {
+        arrays.keys = {arrays.keys.spare, arrays.keys.output, take<Key>(arena, count)};
+        arrays.values = {arrays.values.spare, arrays.values.output,
+                         take<char>(arena, count * job.value_size)};
+        return launch(ctx,
+                      {(size_t)plan.bins, threads, piece_room<Key, stable>::bytes(threads), true},
+                      finish_bins<Key, stable>, arrays, plan);
+    }
 }
 
 } // namespace

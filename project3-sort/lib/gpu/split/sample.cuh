@@ -5,6 +5,7 @@
 #pragma once
 
 #include "digit.cuh"
+#include "lib/gpu/network.cuh"
 #include "lib/gpu/range.cuh"
 
 #include <upsweep/device/block_scan.cuh>
@@ -95,31 +96,12 @@ __device__ digit_rule<Rank> bend(digit_rule<Rank> line, digit_table<Rank> &table
     return {map, line.bins, by_curve};
 }
 
-// Batcher's bitonic network, for a power of two.
-template <class Rank>
-__device__ void sort_sample(Rank *sample, int size)
-{
-    for (int run = 2; run <= size; run *= 2) {
-        for (int gap = run / 2; gap > 0; gap /= 2) {
-#pragma unroll 4
-            for (int pair = threadIdx.x; pair < size / 2; pair += blockDim.x) {
-                int left = 2 * pair - (pair & (gap - 1));
-                int right = gap == run / 2 ? left ^ (run - 1) : left + gap;
-                Rank a = sample[left], b = sample[right];
-                sample[left] = min(a, b);
-                sample[right] = max(a, b);
-            }
-            __syncthreads();
-        }
-    }
-}
-
 // Spreads at most `bins` splitters over the first `useful` of the sample.
 template <class Rank>
 __device__ digit_rule<Rank> pick_splitters(Rank *sample, int size, int useful, int bins,
                                            Rank *splitters, digit_table<Rank> &table)
 {
-    sort_sample(sample, size);
+    sort_by_network(sample, size);
     const digit_rule<Rank> rule = {{}, min(bins, useful / 4), by_splitters};
     const int bin = threadIdx.x, cuts = rule.bins - (useful < size);
     if (bin < rule.bins - 1) {
