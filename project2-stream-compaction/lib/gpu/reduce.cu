@@ -17,6 +17,12 @@ __global__ static void __launch_bounds__(most_threads, blocks_per_multiprocessor
     reduce_shares(const In *in, size_t count, size_t share, Value initial, Op op, tile_chain chain,
                   Out *out)
 {
+    if (__builtin_expect(blockDim.x == warp_size, 1)) { // a lone warp has nobody to meet
+        const Value total = warp_reduce_range<Value>(in, count, op);
+        if (threadIdx.x == 0)
+            *out = Out(op(initial, total));
+        return;
+    }
     chain_link<Value> link(chain);
     const size_t most = share * (most_threads / warp_size), first = blockIdx.x * most;
     const Value own = block_reduce_range<Value>(in + first, min(most, count - first), share, op);

@@ -37,7 +37,8 @@ inline segment_source source_of(const upsw_context *ctx, const segmented_job *jo
 
 class tile_heads {
 public:
-    static constexpr int most_listed = 224; // for each warp
+    // For each warp. With more, an H100 would hold four tiles of i32 keys and items, not five.
+    static constexpr int most_listed = 184;
     uint32_t *const bits;
 
     // The bits, and then the labels with a vector to spare on each side.

@@ -206,7 +206,7 @@ static upsw_status reduce_by_ranges(upsw_context *ctx, upsw_arena arena, totals<
     division work = {block_warps, 8 * round};
     chunk_parts<Value> parts = {};
     if (is_small(ctx, table)) {
-        const size_t spread = pieces_of(table.segment_count, 2 * multiprocessors);
+        const size_t spread = pieces_of(table.segment_count, 4 * multiprocessors);
         work = {mean < 2 * round ? (int)std::min<size_t>(spread, block_warps) : 1, 2 * round,
                 SIZE_MAX};
         if (mean < 2 * round)
