@@ -167,7 +167,7 @@ static void masks(test *t)
     const double shares_of_ones[] = {0.5, 0.02, 0.98};
     for (size_t turn = 0; turn < 9; turn += t->slow ? 4 : 1) {
         const size_t count = t->slow ? fewest_split(t) : 300007;
-        attempt a = {"mask", test_host(t, count, types[turn % 3]), .in_place = turn % 2};
+        attempt a = {"mask", test_host(t, count, types[turn % 3]), .in_place = turn / 4 % 2};
         for (size_t i = 0; i < count; i++) {
             const uint64_t stray = i % 1000 == 0 ? 2 : 0;
             upsw_store(a.keys, i,

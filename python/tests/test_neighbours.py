@@ -56,9 +56,10 @@ def test_many_points_whose_sample_may_mislead(kind, crowded):
     wanted = upsweep.neighbours(kind.make(points), 1, clouds=[0, 12_000], displacements=True)
     for part, expected in zip(got, wanted, strict=True):
         kind.check(part, kind.read(expected))
-    points[122, 0] = np.nan
-    with pytest.raises(ValueError, match="not finite in point 122"):
-        upsweep.neighbours(kind.make(points), 1)
+    for bad, words in (122, "not finite in point 122"), (slice(None), "not finite in point"):
+        points[bad, 0] = np.nan
+        with pytest.raises(ValueError, match=words):
+            upsweep.neighbours(kind.make(points), 1)
 
 
 def test_no_pair_crosses_clouds(kind):

@@ -29,13 +29,13 @@ def periods(box: Any, dimensions: int) -> list[float]:
 
 
 def likely_room(place: Place, points: Any, radius: float, box: list[float]) -> int:
-    """From a sample, or 0. On the CPU it saves a count of all the lists, and room that is never
-    written takes no memory."""
+    """From a sample, or 0. On the CPU, an eighth more room saves a count of all the lists."""
     spacing, longest_mean = 61, 256
     if place.library.gpu is not None or len(points) < 10_000 or not place.is_plain(points):
         return 0
-    sample = points[::spacing]
-    sample = place.dense(sample[place.xp.isfinite(sample).all(1)])  # a fault must name a point
+    sample = place.dense(points[::spacing])
+    if not place.xp.isfinite(sample).all():
+        return 0  # so that the fault names a point, and not a query
     offsets = primitives.neighbours(place, points, sample, None, None, radius, box, 0, False)[0]
     room = int(offsets[-1]) * spacing * 9 // 8
     return room if room <= longest_mean * len(points) else 0
@@ -75,6 +75,7 @@ def neighbours(
     guess = likely_room(place, items, *space) if is_one_set else 0
     offsets, indices, moves = primitives.neighbours(place, *search, guess, bool(displacements))
     if (room := int(offsets[-1])) > guess:
+        del indices, moves
         offsets, indices, moves = primitives.neighbours(place, *search, room, bool(displacements))
     elif guess:
         indices, moves = place.first(indices, room), place.first(moves, room)
