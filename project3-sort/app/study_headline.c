@@ -95,6 +95,7 @@ void study_small(bench *b)
     const char *const uneven[] = {"all equal", "16 distinct", "sorted", "Zipf", "one outlier"};
     const char *const shapes[] = {"uniform", "3 words ANDed", "0 or 1"};
     const upsw_type narrow[] = {UPSW_U8, UPSW_I16, UPSW_U32};
+    const size_t past_two_launches = 3000000;
     if (!b->gpu)
         return;
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
@@ -102,9 +103,13 @@ void study_small(bench *b)
     for (size_t i = 0; i < sizeof uneven / sizeof *uneven; i++)
         duel_on_keys(b, uneven[i], 1 << 16, UPSW_U32);
     duel_on_keys(b, "normal", 1 << 16, UPSW_F32);
-    for (size_t i = 0; i < sizeof narrow / sizeof *narrow; i++)
-        for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++)
+    for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++) {
+        duel_on_keys(b, shapes[k], past_two_launches, UPSW_U32);
+        for (size_t i = 0; i < sizeof narrow / sizeof *narrow; i++) {
             duel_with_indices(b, shapes[k], draw_keys(shapes[k], 1 << 18, narrow[i]));
+            duel_with_indices(b, shapes[k], draw_keys(shapes[k], past_two_launches, narrow[i]));
+        }
+    }
     pairs_of_short_keys(b, 5000000, UPSW_U32, 16);
     pairs_of_short_keys(b, 5000000, UPSW_U64, 45);
 }

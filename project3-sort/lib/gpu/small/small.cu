@@ -28,7 +28,7 @@ __global__ __launch_bounds__(most_threads) void order_tiles(sort_arrays arrays, 
     tile_mover<Key, stable, tile_rows> mover = {arrays,
                                                 {start, min(plan.tile_size, plan.count - start)}};
     mover.load_keys(in_input);
-    digit_rule<Rank> rule = line_over<Rank>({0, most_bins - 1}, most_bins);
+    digit_rule<Rank> rule = bin_for_each_byte<Rank>();
     if constexpr (sizeof(Key) > 1) {
         rule = choose_digit<Key, Rank>(
             {(const Key *)arrays.keys.input, plan.count, plan.count, order, arrays.seed}, plan.bins,
@@ -39,9 +39,9 @@ __global__ __launch_bounds__(most_threads) void order_tiles(sort_arrays arrays, 
     }
 
     const bin_span span = mover.run(
-        {in_input, in_spare, 0, plan.bins},
+        {in_input, in_spare, 0, 1, false, true},
         [&](auto take) { find_digits<Key>(mover.keys, mover.rows, order, rule, table, take); },
-        [&](int, bin_span own) { return start + own.start; });
+        [&](int, bin_span) { return start; });
     if (bin < plan.bins)
         plan.shares[bin * most_tiles + blockIdx.x] = {uint16_t(span.start), uint16_t(span.count)};
 }

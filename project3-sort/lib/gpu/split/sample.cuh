@@ -53,6 +53,12 @@ __device__ digit_rule<Rank> line_over(rank_range<Rank> range, int bins)
     return {{Rank(range.low & ~slack), Rank(range.high | slack), (uint32_t)bins}, bins, by_line};
 }
 
+template <class Rank>
+__device__ digit_rule<Rank> bin_for_each_byte()
+{
+    return line_over<Rank>({0, most_bins - 1}, most_bins);
+}
+
 // Whether no bin gets much over twice its share. `counts` is zero before and after.
 template <class Rank>
 __device__ bool spreads_well(digit_rule<Rank> rule, const digit_table<Rank> &table,
@@ -123,6 +129,8 @@ __device__ digit_rule<Rank> choose_digit(sampled_keys<Key> from, int bins, Rank 
                                          Rank *splitters, digit_table<Rank> &table, int table_size,
                                          uint32_t *counts)
 {
+    if (sizeof(Key) == 1 && bins == most_bins)
+        return bin_for_each_byte<Rank>();
     const int size = max(most_bins, samples_per_bin << (32 - __clz(bins - 1)));
     const rank_range<Rank> range = take_sample(sample, size, from);
 

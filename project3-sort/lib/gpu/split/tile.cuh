@@ -19,6 +19,7 @@ struct tile_move {
     const uint64_t &segment_start; // for items that leave the input, and are given their indices
     const int &bins;               // the items of later bins are dropped
     bool drops_most;
+    bool stays_whole; // the bins leave together, as if they were all bin 0
 };
 
 // The staged items of a bin that is not empty.
@@ -196,13 +197,14 @@ struct tile_mover {
         __syncthreads();
 
         const bin_span span = placing.close();
-        const bool leaves = bin < move.bins && span.count > 0;
-        const uint64_t target = leaves ? reserve(bin, span) : 0;
+        const bin_span sent = move.stays_whole ? bin_span{0, tile.count, 0} : span;
+        const bool leaves = bin < move.bins && sent.count > 0;
+        const uint64_t target = leaves ? reserve(bin, sent) : 0;
         if (leaves)
-            room.runs[span.ordinal].end = span.start + span.count;
+            room.runs[sent.ordinal].end = sent.start + sent.count;
         if (bin == move.bins - 1) {
-            room.run_count = span.ordinal + leaves;
-            room.leaving = span.start + span.count;
+            room.run_count = sent.ordinal + leaves;
+            room.leaving = sent.start + sent.count;
         }
         if (stable)
             prefetch_piece(arrays.values.at<char>(move.from), arrays.value_size, tile);
@@ -210,7 +212,7 @@ struct tile_mover {
 
         stage_keys(move);
         if (leaves)
-            room.runs[span.ordinal].shift = target - span.start;
+            room.runs[sent.ordinal].shift = target - sent.start;
         __syncthreads();
         write_stage(arrays.keys.at<Key>(move.to));
         if constexpr (stable)
