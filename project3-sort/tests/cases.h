@@ -13,8 +13,9 @@ extern "C" {
 extern const test_case step_cases[], sort_cases[], merge_cases[], segment_cases[], top_cases[],
     id_cases[], lookup_cases[], refusal_cases[], promise_cases[], large_cases[], judge_cases[];
 
-/* A case that needs a kernel of its own. */
+/* Cases that need kernels of their own. */
 void misled_samples(test *t);
+void bins_of_bytes(test *t);
 
 /* Where the GPU sort changes course, on a card with room for its full-sized blocks. */
 enum {

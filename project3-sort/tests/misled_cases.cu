@@ -1,4 +1,4 @@
-// Keys that are built to mislead the GPU sort's samples. No others reach its last resort.
+// The GPU sort's last resort: keys that are built to mislead its samples reach it, and no others.
 #include "cases.h"
 #include "lib/gpu/split/count.cuh"
 
@@ -51,4 +51,22 @@ void misled_samples(test *t)
         mislead(t, a);
         check_both(t, a);
     }
+}
+
+__global__ static void find_last_ranks(uint32_t *ranks)
+{
+    __shared__ digit_table<uint32_t> no_table;
+    ranks[threadIdx.x] =
+        last_rank_of<uint8_t>(bin_for_each_byte<uint32_t>(), no_table, threadIdx.x);
+}
+
+// Bytes are not sampled. A bin that seemed to hold more than one would never be cut any smaller.
+void bins_of_bytes(test *t)
+{
+    const upsw_array ranks = test_output(t, most_bins, UPSW_U32, 0);
+    const upsw_array wanted = test_host(t, most_bins, UPSW_U32);
+    for (size_t bin = 0; bin < most_bins; bin++)
+        upsw_store(wanted, bin, upsw_uint(bin));
+    CHECK_OK(t, launch(t->ctx, {1, most_bins}, find_last_ranks, (uint32_t *)ranks.data));
+    CHECK_SAME(t, ranks, wanted);
 }

@@ -275,5 +275,6 @@ const test_case promise_cases[] = {
     {"so is the scratch for 512 MiB of keys", little_scratch_for_many, ONLY_CUDA},
     {"keys that mislead the samples are still sorted, and stably", IF_CUDA(misled_samples),
      ONLY_CUDA},
+    {"each byte has a bin to itself, even the greatest", IF_CUDA(bins_of_bytes), ONLY_CUDA},
     {NULL},
 };

@@ -78,7 +78,7 @@ __device__ inline uint64_t start_of_chunk(const uint32_t *counts, unsigned chunk
 }
 
 // A few bins are told sooner by their ranks than by their digits.
-template <class Rank>
+template <class Key, class Rank = rank_for<Key>>
 struct chosen_ranks {
     static constexpr int most = 6;
     int count; // of the chosen bins; above `most`, the rest is not set
@@ -95,7 +95,7 @@ struct chosen_ranks {
             count = bins.total;
         auto last_of = [&](int each) {
             if (rule.kind != by_splitters)
-                return last_rank_of(rule, table, each);
+                return last_rank_of<Key>(rule, table, each);
             return each < rule.bins - 1 ? splitters[each] : ~Rank(0);
         };
         if (wanted && bins.total <= most) {
@@ -110,7 +110,7 @@ struct chosen_ranks {
 template <class Key, class Rank>
 __device__ uint32_t copy_chosen(const sort_job &job, const Key *keys, size_t first, int count,
                                 digit_rule<Rank> rule, const digit_table<Rank> &table,
-                                const chosen_bins &chosen, const chosen_ranks<Rank> &ranks,
+                                const chosen_bins &chosen, const chosen_ranks<Key> &ranks,
                                 uint64_t target)
 {
     constexpr int rows = count_rows<Key, false>;
@@ -175,7 +175,7 @@ __global__ __launch_bounds__(most_threads, 2) void sift(const __grid_constant__ 
     __shared__ digit_table<Rank> table;
     __shared__ uint32_t counts[most_bins];
     __shared__ chosen_bins chosen;
-    __shared__ chosen_ranks<Rank> ranks;
+    __shared__ chosen_ranks<Key> ranks;
     const unsigned bin = threadIdx.x, blocks = steps == choose_bins ? 1 : plan.chunks;
     const unsigned segment = blockIdx.x / blocks, chunk = blockIdx.x % blocks;
     uint32_t *saved = plan.chunk_counts + (size_t)segment * plan.chunks * most_bins;

@@ -105,7 +105,7 @@ __device__ int table_room(const work_lists<Rank> &lists, int level, int bins)
 
 // Run by the last block to count part of a bucket; thread d brings bin d's count. Records where the
 // bins start, and lists each for the next level or the finish.
-template <class Rank>
+template <class Key, class Rank>
 __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Rank> *parent,
                              digit_rule<Rank> rule, const digit_table<Rank> &table, uint64_t count,
                              Rank *splitters)
@@ -114,7 +114,7 @@ __device__ void close_bucket(const work_lists<Rank> &lists, int level, bucket<Ra
     // A bin is known to hold one value by its ends.
     const bool mapped = rule.kind != by_splitters, too_wide = is_wide(rule);
     if (mapped && !too_wide && bin < rule.bins)
-        splitters[bin] = last_rank_of(rule, table, bin);
+        splitters[bin] = last_rank_of<Key>(rule, table, bin);
     const uint64_t before = block_scan(count, sum<uint64_t>()).before;
     const uint64_t start = parent->start + before;
     const bool needed = bin < rule.bins && before < parent->needed;
@@ -224,7 +224,7 @@ __global__ __launch_bounds__(most_threads, 2) void count_digits(sort_arrays arra
                     ? add_up_stripes<stable>(lists, first_tile / stripe_length,
                                              (first_tile + tiles - 1) / stripe_length, bin)
                     : 0;
-            close_bucket(lists, level, own, rule, table, total, splitters);
+            close_bucket<Key>(lists, level, own, rule, table, total, splitters);
         }
     }
 }

@@ -142,7 +142,7 @@ __global__ __launch_bounds__(most_threads) void close_ahead(sort_arrays arrays,
         for (int i = 0; i < joined && bin < rule.bins; i++)
             in_bin += all->count(parent * most_bins + bin * joined + i);
     }
-    close_bucket<Rank>(lists, level, own, rule, no_table, in_bin, nullptr);
+    close_bucket<Key, Rank>(lists, level, own, rule, no_table, in_bin, nullptr);
 }
 
 } // namespace upsw

@@ -83,13 +83,13 @@ __device__ unsigned mapped_digit(digit_rule<Rank> rule, const digit_table<Rank> 
                                 : bin_on_curve(rule.map, table.cells, rank);
 }
 
-// The greatest rank that a line or a curve sends to `bin` or below, found a bit at a time.
-template <class Rank>
+// The greatest rank of a Key that a line or a curve sends to `bin` or below, found a bit at a time.
+template <class Key, class Rank>
 __device__ Rank last_rank_of(digit_rule<Rank> rule, const digit_table<Rank> &table, unsigned bin)
 {
     Rank last = 0;
 #pragma unroll 4
-    for (Rank bit = ~(~Rank(0) >> 1); bit != 0; bit >>= 1)
+    for (Rank bit = Rank(1) << (8 * sizeof(Key) - 1); bit != 0; bit >>= 1)
         if (mapped_digit(rule, table, Rank(last | bit)) <= bin)
             last |= bit;
     return last;
