@@ -83,6 +83,23 @@ static void few_of_very_many(test *t)
     }
 }
 
+/* A segment has only k whole groups of groups, and its best keys lie outside those, at both ends.
+ */
+static void best_at_the_ends(test *t)
+{
+    const size_t sizes[] = {3, 9, 40, 1000}, group = 32;
+    for (size_t turn = 0; turn < (t->slow ? 3 : 4); turn++) {
+        const size_t k = sizes[turn], count = (k + 2) * group * group - 1;
+        const upsw_segments segments = upsw_by_offsets(ITEMS(uint64_t, 0, 1, count));
+        for (int tied = 0; tied < 2; tied++) {
+            attempt a = attempt_on(t, tied ? "all equal" : "organ pipe", count, UPSW_U32);
+            a.segments = &segments;
+            check_top(t, a, order_on_cpu(t, a), k, true);
+        }
+        test_release(t);
+    }
+}
+
 /* Row r keeps its first r keys, as attention's causal mask does; the rest are the worst there is.
  */
 static void mask_rows(attempt a, size_t length)
@@ -134,6 +151,7 @@ const test_case top_cases[] = {
     {"top: every type", every_type},
     {"top: every distribution", every_distribution},
     {"top: a few of very many", few_of_very_many, ONLY_CUDA},
+    {"top: the best keys at both ends", best_at_the_ends, ONLY_CUDA},
     {"top: rows with ties, NaNs and masks", rows},
     {"top: one huge segment among short ones", one_huge_segment},
     {NULL},

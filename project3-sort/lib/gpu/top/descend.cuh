@@ -49,19 +49,16 @@ __device__ inline crossing find_crossing(uint4 own, uint32_t wanted)
     return found;
 }
 
-// Lowers a bound that over `enough` entries pass, until between k and `enough` do. Each round
-// counts a range of ranks in bins, and keeps the bin of the kth. Once that is one rank, it goes by
+// Lowers a bound that over `enough` entries pass, until between k and `enough` do. The threads
+// bring a range of ranks that holds at least k entries, and any below it are not counted. Each
+// round counts the range in bins, and keeps the bin of the kth. Once that is one rank, it goes by
 // index.
 template <class Key, class Rank>
-__device__ candidate<Rank> tighten(const open_entries<Key> &open, candidate<Rank> bound, uint32_t k,
-                                   uint32_t enough, uint4 *bins)
+__device__ candidate<Rank> tighten(const open_entries<Key> &open, rank_range<Rank> range,
+                                   candidate<Rank> bound, uint32_t k, uint32_t enough, uint4 *bins)
 {
     __shared__ uint32_t outside;
-    rank_range<Rank> range = {~Rank(0), 0};
     bins[threadIdx.x] = {};
-    open.for_each([&](candidate<Rank> own) {
-        range = {min(range.low, own.rank), max(range.high, own.rank)};
-    });
     range = block_range(range);
     if (range.high < bound.rank)
         bound = {no_index, range.high};
@@ -132,6 +129,19 @@ __global__ __launch_bounds__(most_descent_threads) void descend(sort_job job, py
         tier--;
     __syncthreads();
 
+    // If the tier above the first has k entries, their range serves, and is a shorter read. Only
+    // entries at the segment's ends can lie below it.
+    auto range_of = [&](const open_entries<Key> &open) {
+        rank_range<Rank> range = {~Rank(0), 0};
+        auto take = [&](Rank rank) { range = {min(range.low, rank), max(range.high, rank)}; };
+        const uint32_t first = begin_in(tier + 1), last = open.end / group_size;
+        if (open.groups || tier == tower.highest || last < first + k)
+            open.for_each([&](candidate<Rank> own) { take(own.rank); });
+        else
+            for (uint32_t i = first + threadIdx.x; i < last; i += blockDim.x)
+                take(tiers[tier + 1][(origin >> group_bits * (tier + 1)) + i]);
+        return range;
+    };
     candidate<Rank> bound = {no_index, ~Rank(0)};
     open_entries<Key> open = {};
     for (;; tier--) {
@@ -144,7 +154,7 @@ __global__ __launch_bounds__(most_descent_threads) void descend(sort_job job, py
         bool crowded = !open.groups && open.end - open.begin > enough;
         do {
             if (crowded)
-                bound = tighten(open, bound, k, enough, room.bins());
+                bound = tighten(open, range_of(open), bound, k, enough, room.bins());
             count = open.collect(bound, room.list(tier), room.list_size, counter++);
             crowded = count > (uint32_t)room.list_size;
         } while (crowded);

@@ -32,7 +32,8 @@ static upsw_status by_descent(upsw_context *ctx, upsw_arena arena, const sort_jo
 
     // Many segments keep the card busy with small blocks; a few want each to be quick.
     const bool few = segments <= (size_t)2 * upsw_card_of(ctx).multiprocessors;
-    descent_room<rank_for<Key>> room = {128, int(job.top * 5 / 2 + 64)};
+    // A list holds what a tightened bound passes, and the 62 entries that it may not have counted.
+    descent_room<rank_for<Key>> room = {128, int(job.top * 5 / 2 + 80)};
     while (room.threads < (int)job.top * (few ? 8 : 1) && room.threads < most_descent_threads)
         room.threads *= 2;
     return launch(ctx, {segments, room.threads, room.bytes(), true}, descend<Key>, job, tower, room,
