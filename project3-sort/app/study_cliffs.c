@@ -36,15 +36,6 @@ static upsw_array misleading_keys(size_t count, upsw_type type)
     return keys;
 }
 
-/* The least and the greatest byte, whose bins are the first and the last. */
-static upsw_array black_or_white(size_t count)
-{
-    const upsw_array keys = draw_keys("0 or 1", count, UPSW_U8);
-    for (size_t i = 0; i < count; i++)
-        ((uint8_t *)keys.data)[i] *= UINT8_MAX;
-    return keys;
-}
-
 void study_cliffs(bench *b)
 {
     const size_t one_level = 589824, two_levels = 1 << 24;
@@ -54,8 +45,6 @@ void study_cliffs(bench *b)
     duel_on_sort(b, "misleading", misleading_keys(one_level, UPSW_U32));
     duel_with_indices(b, "uniform", draw_keys("uniform", two_levels, UPSW_U64));
     duel_with_indices(b, "misleading", misleading_keys(two_levels, UPSW_U64));
-    duel_with_indices(b, "uniform", draw_keys("uniform", two_levels, UPSW_U8));
-    duel_with_indices(b, "0 or 255", black_or_white(two_levels));
     cliffs_of_top(b);
     cliffs_of_segments(b);
 }

@@ -95,7 +95,7 @@ void study_small(bench *b)
     const char *const uneven[] = {"all equal", "16 distinct", "sorted", "Zipf", "one outlier"};
     const char *const shapes[] = {"uniform", "3 words ANDed", "0 or 1"};
     const upsw_type narrow[] = {UPSW_U8, UPSW_I16, UPSW_U32};
-    const size_t past_two_launches = 3000000;
+    const size_t past_two_launches = 3000000, past_passes = 1 << 23;
     if (!b->gpu)
         return;
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
@@ -109,6 +109,11 @@ void study_small(bench *b)
             duel_with_indices(b, shapes[k], draw_keys(shapes[k], 1 << 18, narrow[i]));
             duel_with_indices(b, shapes[k], draw_keys(shapes[k], past_two_launches, narrow[i]));
         }
+    }
+    for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++) {
+        duel_on_keys(b, shapes[k], past_passes, UPSW_U32);
+        duel_with_indices(b, shapes[k], draw_keys(shapes[k], past_passes, UPSW_U32));
+        duel_on_keys(b, shapes[k], past_two_launches / 2, UPSW_U64);
     }
     pairs_of_short_keys(b, 5000000, UPSW_U32, 16);
     pairs_of_short_keys(b, 5000000, UPSW_U64, 45);

@@ -63,11 +63,18 @@ static inline sort_job into_scratch(upsw_arena *arena, sort_job job)
     return job;
 }
 
+static inline bool sorts_in_place(const sort_job *job)
+{
+    return job->keys_in == job->keys_out || (job->value_size && job->values_in == job->values_out);
+}
+
 upsw_status upsw_sort_cpu(upsw_context *ctx, upsw_arena arena, const sort_job *job);
 upsw_status upsw_sort_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);
 
-/* The GPU's way for a whole array of at most upsw_tuning's small_sort_keys. */
+/* The GPU's other ways for a whole array: within upsw_tuning's small_sort_keys for keys of 4 or 8
+ * bytes, and within its pass_keys. */
 upsw_status upsw_sort_small_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);
+upsw_status upsw_sort_in_passes_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job);
 
 /* Either backend's sort takes a job with a `top`. The GPU has a short cut for some. */
 #define upsw_top_cpu upsw_sort_cpu

@@ -25,6 +25,7 @@ enum {
     WIDE_TILE_SIZE = 10240, /* of 64-bit keys */
     SECOND_LEVEL = 590080,  /* from here on a segment's bins are split again */
     MOST_SMALL = 1 << 20,   /* the longest whole array that is sorted in two launches */
+    MOST_PASSES = 6 << 20,  /* and the longest of 32-bit keys that is sorted a byte at a time */
 };
 
 /* Gives the case a context on the emulator's card with 64 KiB of shared memory, where all of those

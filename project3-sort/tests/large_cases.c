@@ -88,9 +88,10 @@ static void host_past_32_bits(test *t)
     check_runs(t, keys, &p, p.sorted, 0);
 }
 
+/* The argument, if any, asks for the most pairs that 32 bits can count. */
 static void pairs_past_32_bits(test *t)
 {
-    const size_t times = periods_for_far_bins();
+    const size_t times = t->argument ? UINT32_MAX / PERIOD : periods_for_far_bins();
     if (!test_has_room(t, times * PERIOD, 6 + table_bytes))
         return;
     const period p = random_period(t, UPSW_U16);
@@ -315,6 +316,7 @@ const test_case large_cases[] = {
     {"sort: over 2^32 bytes, within the bound on scratch", keys_past_32_bits, LARGE},
     {"sort: over 2^32 bytes in host memory", host_past_32_bits, LARGE},
     {"sort: over 2^32 pairs", pairs_past_32_bits, LARGE},
+    {"sort: just under 2^32 pairs", pairs_past_32_bits, LARGE | ONLY_CUDA, "under"},
     {"sort: over 2^32 bytes with their indices", indices_past_32_bits, LARGE},
     {"argsort: over 2^32 bytes", argsort_past_32_bits, LARGE},
     {"top: of over 2^32 bytes", top_past_32_bits, LARGE},

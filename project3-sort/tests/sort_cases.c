@@ -110,6 +110,7 @@ static void check_edges(test *t, size_t shrink)
         1, 32, 512, FINISH_SIZE / shrink, LEAST_TILE_SIZE / shrink * 3, TILE_SIZE / shrink * 2};
     for (size_t i = 0; i < sizeof edges / sizeof *edges; i++)
         check_around(t, edges[i], UPSW_U32);
+    check_around(t, TILE_SIZE / shrink, UPSW_U8);
     check_around(t, FINISH_SIZE / shrink, UPSW_I64);
     check_around(t, WIDE_TILE_SIZE / shrink * 2, UPSW_I64);
 }
@@ -121,7 +122,7 @@ static void edge_sizes(test *t)
         check_around(t, edge, UPSW_F32);
     if (!t->slow) {
         check_around(t, MOST_SMALL, UPSW_U32);
-        check_around(t, (size_t)TILE_SIZE * 70, UPSW_U32); /* full tiles on a large card */
+        check_around(t, MOST_PASSES, UPSW_U32);
     }
     if (use_small_card(t))
         check_edges(t, 2);
@@ -160,20 +161,53 @@ static void every_distribution(test *t)
     }
 }
 
-/* The least ranks, in even and uneven shares. Blocks share out the copying of each. */
+/* The least ranks or the greatest, in even and uneven shares, with strays that a sample misses. */
 static void masks(test *t)
 {
-    const upsw_type types[] = {UPSW_U8, UPSW_U16, UPSW_U64};
+    const upsw_type types[] = {UPSW_U8, UPSW_U32, UPSW_U64};
     const double shares_of_ones[] = {0.5, 0.02, 0.98};
     for (size_t turn = 0; turn < 9; turn += t->slow ? 4 : 1) {
         const size_t count = t->slow ? fewest_split(t) : 300007;
+        const upsw_segments segment = upsw_by_offsets(ITEMS(uint64_t, 0, count));
         attempt a = {"mask", test_host(t, count, types[turn % 3]), .in_place = turn / 4 % 2};
         for (size_t i = 0; i < count; i++) {
-            const uint64_t stray = i % 1000 == 0 ? 2 : 0;
+            const uint64_t stray = i % 4000 == 0 ? 2 + i / 40 : 0;
             upsw_store(a.keys, i,
                        upsw_uint(stray + (random_real(1, i) < shares_of_ones[turn / 3])));
         }
+        check_keys(t, a);
+        check_stable(t, a);
+        a.segments = &segment;
+        a.flags = direction(turn / 4);
         check_both(t, a);
+    }
+}
+
+/* The keys' range decides how many passes are made, and so in which copy each of them ends. */
+static void byte_passes(test *t)
+{
+    const struct {
+        upsw_type type;
+        int64_t low, high;
+    } ranges[] = {{UPSW_I8, -128, 127},  {UPSW_U16, 512, 767},   {UPSW_U16, 513, 768},
+                  {UPSW_I16, -3, 3},     {UPSW_I32, -9, 70000},  {UPSW_U32, 7, 8},
+                  {UPSW_U32, 0, 0xffff}, {UPSW_U32, 0, 1 << 24}, {UPSW_I32, INT32_MIN, INT32_MAX}};
+    const size_t wide_count = (use_small_card(t) ? MOST_SMALL / 2 : MOST_SMALL) + 1001;
+    for (size_t turn = 0; turn < 2 * sizeof ranges / sizeof *ranges; turn++) {
+        const upsw_type type = ranges[turn / 2].type;
+        const bool is_quick = t->slow && upsw_type_size(type) < 4;
+        if (t->slow && !is_quick && turn != 9)
+            continue;
+        attempt a = {"a range", test_host(t, is_quick ? SPLIT_COUNT : wide_count, type),
+                     direction(turn / 3), .in_place = turn % 2};
+        fill_between(a.keys, turn, ranges[turn / 2].low, ranges[turn / 2].high - 1);
+        store_whole(a.keys, a.keys.count - 1, ranges[turn / 2].high);
+        const stable_order order = check_stable(t, a);
+        if (!t->slow || is_quick) {
+            check_keys(t, a);
+            check_pairs(t, a, order, turn % 3 ? UPSW_U64 : UPSW_U8);
+        }
+        test_release(t);
     }
 }
 
@@ -181,7 +215,7 @@ static void masks(test *t)
 static void second_level(test *t)
 {
     const size_t count = (use_small_card(t) ? MOST_SMALL / 2 : MOST_SMALL) + 1001;
-    attempt a = attempt_on(t, "log-normal", count, UPSW_F32);
+    attempt a = attempt_on(t, "log-normal", count, UPSW_F64);
     a.in_place = true;
     check_keys(t, a);
     a = attempt_on(t, "16 distinct", count, UPSW_U64);
@@ -194,7 +228,7 @@ static void second_level(test *t)
 static void large_pieces(test *t)
 {
     const size_t count = 3 * MOST_SMALL + 7;
-    attempt a = attempt_on(t, "normal", count, UPSW_F32);
+    attempt a = attempt_on(t, "normal", count, UPSW_F64);
     check_keys(t, a);
     if (t->slow)
         return;
@@ -259,6 +293,7 @@ const test_case sort_cases[] = {
     {"sort: sizes around every boundary", edge_sizes},
     {"sort: every distribution", every_distribution},
     {"sort: masks", masks},
+    {"sort: a byte at a time, in as many passes as the range needs", byte_passes, ONLY_CUDA},
     {"sort: bins that are split a second time", second_level},
     {"sort: pieces of twice the usual size", large_pieces, ONLY_CUDA},
     {"sort: keys of every magnitude", nested_ranges},

@@ -108,6 +108,11 @@ struct piece {
     uint32_t from; // a tile's bucket, or the side of a piece to finish
 };
 
+// Where a bin's items lie within one tile, once it is in the order of their digits.
+struct alignas(4) tile_share {
+    uint16_t start, count;
+};
+
 struct list_lengths {
     // A level's buckets in the high word and their tiles in the low, so that one addition takes a
     // place in both lists, and the buckets stay in the order of their tiles.

@@ -68,19 +68,13 @@ struct sorter {
     }
     size_t zeroed_bytes() const { return sizeof(list_lengths) + windows.count; }
 
-    template <bool in_order>
-    size_t scatter_bytes(size_t tile_size) const
-    {
-        return tile_room<in_order>::bytes(threads, tile_size, sizeof(Key), job.value_size);
-    }
-
     // The longest tile that fits, unless that leaves over half of the card idle.
-    void choose_tile(size_t multiprocessors, size_t shared_bytes)
+    void choose_tile(size_t multiprocessors)
     {
         const size_t step = 4 * threads,
                      share = std::max(2 * job.count / multiprocessors, 2 * step);
-        size_t size = threads * (job.value_size == 8 ? most_wide_rows : scatter_rows<Key, stable>);
-        while (size - step >= share || scatter_bytes<stable>(size) > shared_bytes)
+        size_t size = longest_tile<Key, stable>(ctx, threads, job.value_size);
+        while (size - step >= share)
             size -= step;
         lists.tile_size = size;
     }
@@ -97,13 +91,13 @@ struct sorter {
 
     void choose_sizes()
     {
-        const size_t static_bytes = 5 << 10;
         const upsw_card card = upsw_card_of(ctx);
-        if (is_whole() && !job.top && saves_level(2 * threads, card.shared_bytes - static_bytes))
+        if (is_whole() && !job.top &&
+            saves_level(2 * threads, card.shared_bytes - static_shared_bytes))
             finish_threads *= 2;
         lists.finish_size = finish_threads * finish_rows;
         lists.stripes = 2 * card.multiprocessors;
-        choose_tile(card.multiprocessors, card.shared_bytes - static_bytes);
+        choose_tile(card.multiprocessors);
 
         // Enough levels for even bins to come out at a quarter of what a block can finish. Narrow
         // keys run out of values sooner than that, and top-k splits less finely.
@@ -144,8 +138,7 @@ struct sorter {
         const sort_job inner = copies_top() ? into_scratch(&arena, job) : job;
         arrays = arrays_for(ctx, arena, inner, levels ? count : 0);
         // One level leaves bytes in order, so it goes straight to an output that is not the input.
-        lists.output_first = sizeof(Key) == 1 && inner.keys_in != inner.keys_out &&
-                             (!inner.value_size || inner.values_in != inner.values_out);
+        lists.output_first = sizeof(Key) == 1 && !sorts_in_place(&inner);
         arrays.most_written = has_lists() ? lists.finish_size : (uint32_t)std::min(needed(), count);
 
         // The windows' marks follow the lengths, to be zeroed with them.
@@ -185,7 +178,8 @@ struct sorter {
             (level == 0 || ((level + 1 < levels || even_bins_are_long) && !job.top));
         size_t blocks = pieces_of(job.count, lists.tile_size) + (level > 0 ? most_bins : 0);
         return {likely_full ? blocks : std::min<size_t>(blocks, lists.stripes), threads,
-                scatter_bytes<stable>(lists.tile_size), true};
+                tile_room<stable>::bytes(threads, lists.tile_size, sizeof(Key), job.value_size),
+                true};
     }
 
     static grid threads_for(size_t count) { return thread_for_each(count, 256, true); }
@@ -262,8 +256,13 @@ struct sorter {
         if (mostly_short() && !job.segments.offsets)
             return sort_short();
         choose_sizes();
-        if (is_whole() && levels && !job.top && job.count <= upsw_tuning_of(ctx).small_sort_keys)
-            return upsw_sort_small_cuda(ctx, arena, &job);
+        if (is_whole() && levels && !job.top) {
+            const upsw_tuning tuning = upsw_tuning_of(ctx);
+            if (sizeof(Key) >= 4 && job.count <= tuning.small_sort_keys)
+                return upsw_sort_small_cuda(ctx, arena, &job);
+            if (sizeof(Key) <= 4 && job.count <= tuning.pass_keys[sizeof(Key) / 2])
+                return upsw_sort_in_passes_cuda(ctx, arena, &job);
+        }
         lay_out(arena);
         UPSW_TRY(upsw_zero(ctx, ahead, ahead ? sizeof *ahead : 0));
         UPSW_TRY(start());

@@ -28,6 +28,10 @@ typedef struct {
 
     /* For each multiprocessor, the fewest keys whose two levels are counted at once, in 161 KiB. */
     size_t count_ahead_keys;
+
+    /* The most keys of 1, 2 and 4 bytes that are sorted a byte at a time. Beyond these, levels are
+     * quicker, or take less scratch. */
+    uint32_t pass_keys[3];
 } upsw_tuning;
 
 static inline upsw_tuning upsw_tuning_of(const upsw_context *ctx)
@@ -35,13 +39,17 @@ static inline upsw_tuning upsw_tuning_of(const upsw_context *ctx)
     /* clang-format off */
     static const upsw_tuning rows[] = {
         /* sm_90 and sm_100 */
-        {227 << 10, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 2048, 4096, 500000},
+        {227 << 10, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 2048, 4096, 500000,
+         {1 << 26, UINT32_MAX, 6 << 20}},
         /* sm_80 */
-        {163 << 10, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 1536, 4096, 500000},
+        {163 << 10, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 512, 1 << 20, 1536, 4096, 500000,
+         {1 << 26, UINT32_MAX, 6 << 20}},
         /* sm_86, sm_89 and sm_120 */
-        { 99 << 10, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19, 1000, 4096, SIZE_MAX},
+        { 99 << 10, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19, 1000, 4096, SIZE_MAX,
+         {1 << 24, 1 << 25, 1 << 20}},
         /* sm_75 */
-        {        0, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19,  512, 4096, SIZE_MAX},
+        {        0, 7, 52 << 10, 2 << 20, 20 << 20, 256, 1 << 14, 1 << 17, 256, 1 << 19,  512, 4096, SIZE_MAX,
+         {1 << 24, 1 << 25, 1 << 20}},
     };
     /* clang-format on */
     const upsw_tuning *row = rows;

@@ -9,11 +9,6 @@ namespace upsw
 
 constexpr int tile_rows = 16, most_tiles = 128;
 
-// Where a bin's items lie within one tile.
-struct alignas(4) tile_share {
-    uint16_t start, count;
-};
-
 // A bin of equal keys may be most of the array. The blocks of the empty bins beside it help to copy
 // it.
 struct alignas(4) duty {
@@ -45,11 +40,8 @@ __device__ duty duty_of(int bin, digit_rule<Rank> rule, const Rank *splitters)
     const int helped = bisect(0, cuts, [&](int other) { return splitters[other] < least; });
     if (helped == cuts || splitters[helped] != least || (least == 0 && splitters[bin] != 0))
         return own;
-    int first = bin, last = bin;
-    while (first > 0 && least_of(first - 1) == least)
-        first--;
-    while (last + 1 < cuts && least_of(last + 1) == least)
-        last++;
+    const int first = bisect(0, bin, [&](int other) { return least_of(other) < least; });
+    const int last = bisect(bin, cuts, [&](int other) { return least_of(other) == least; }) - 1;
     return {uint8_t(helped), uint8_t(bin - first), uint8_t(last - first), true};
 }
 

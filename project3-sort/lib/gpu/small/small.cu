@@ -1,9 +1,9 @@
 // A small array in two launches, with no lists of work. Each block of the first puts one tile in
 // the order of a digit, within the tile. Each block of the second gathers one bin from all the
-// tiles, and finishes it. A byte is its own digit, so there the second only merges the tiles.
-#include "byte_tiles.cuh"
+// tiles, and finishes it.
 #include "lib/gpu/finish/finish.cuh"
 #include "lib/gpu/split/sample.cuh"
+#include "plan.cuh"
 
 #include <algorithm>
 #include <upsweep/device/tuning.h>
@@ -28,15 +28,12 @@ __global__ __launch_bounds__(most_threads) void order_tiles(sort_arrays arrays, 
     tile_mover<Key, stable, tile_rows> mover = {arrays,
                                                 {start, min(plan.tile_size, plan.count - start)}};
     mover.load_keys(in_input);
-    digit_rule<Rank> rule = bin_for_each_byte<Rank>();
-    if constexpr (sizeof(Key) > 1) {
-        rule = choose_digit<Key, Rank>(
-            {(const Key *)arrays.keys.input, plan.count, plan.count, order, arrays.seed}, plan.bins,
-            dynamic_shared<Rank>(), splitters, table, most_bins, counts);
-        __syncthreads();
-        if (blockIdx.x + 1 == gridDim.x && bin < plan.bins)
-            plan.duties[bin] = duty_of(bin, rule, splitters);
-    }
+    const digit_rule<Rank> rule = choose_digit<Key, Rank>(
+        {(const Key *)arrays.keys.input, plan.count, plan.count, order, arrays.seed, true},
+        plan.bins, dynamic_shared<Rank>(), splitters, table, most_bins, counts);
+    __syncthreads();
+    if (blockIdx.x + 1 == gridDim.x && bin < plan.bins)
+        plan.duties[bin] = duty_of(bin, rule, splitters);
 
     const bin_span span = mover.run(
         {in_input, in_spare, 0, 1, false, true},
@@ -123,8 +120,6 @@ upsw_status sort_small(upsw_context *ctx, upsw_arena arena, const sort_job &job)
     plan.tiles = pieces_of(count, plan.tile_size);
     for (plan.bins = 16; plan.bins < most_bins && count / plan.bins > finish_size / 3;)
         plan.bins *= 2;
-    if (sizeof(Key) == 1)
-        plan.bins = most_bins;
     plan.shares = take<tile_share>(arena, plan.bins * most_tiles);
     plan.duties = take<duty>(arena, plan.bins);
 
@@ -136,25 +131,21 @@ upsw_status sort_small(upsw_context *ctx, upsw_arena arena, const sort_job &job)
     UPSW_TRY(launch(ctx, {plan.tiles, threads, shared_bytes, true}, order_tiles<Key, stable>,
                     arrays, plan));
 
-    if constexpr (sizeof(Key) == 1) {
-        return launch(ctx, {plan.tiles, threads, 0, true}, merge_byte_tiles, arrays, plan);
-    } else {
-        arrays.keys = {arrays.keys.spare, arrays.keys.output, take<Key>(arena, count)};
-        arrays.values = {arrays.values.spare, arrays.values.output,
-                         take<char>(arena, count * job.value_size)};
-        return launch(ctx,
-                      {(size_t)plan.bins, threads, piece_room<Key, stable>::bytes(threads), true},
-                      finish_bins<Key, stable>, arrays, plan);
-    }
+    arrays.keys = {arrays.keys.spare, arrays.keys.output, take<Key>(arena, count)};
+    arrays.values = {arrays.values.spare, arrays.values.output,
+                     take<char>(arena, count * job.value_size)};
+    return launch(ctx, {(size_t)plan.bins, threads, piece_room<Key, stable>::bytes(threads), true},
+                  finish_bins<Key, stable>, arrays, plan);
 }
 
 } // namespace
 
 upsw_status upsw_sort_small_cuda(upsw_context *ctx, upsw_arena arena, const sort_job *job)
 {
-    return with_width(job->key_size, [&](auto key) {
+    auto sort = [&](auto key) {
         using Key = decltype(key);
         return job->order.ties ? sort_small<Key, true>(ctx, arena, *job)
                                : sort_small<Key, false>(ctx, arena, *job);
-    });
+    };
+    return job->key_size == 4 ? sort(uint32_t()) : sort(uint64_t());
 }

@@ -21,6 +21,7 @@ struct sampled_keys {
     uint64_t count, needed; // as a bucket's
     key_order order;
     uint32_t seed;
+    bool needs_spare_bins; // beside a common value's, as splitters leave them
 };
 
 // One key from each of `size` (a power of two) stretches of the bucket, at a hashed place so that
@@ -133,6 +134,13 @@ __device__ digit_rule<Rank> choose_digit(sampled_keys<Key> from, int bins, Rank 
         return bin_for_each_byte<Rank>();
     const int size = max(most_bins, samples_per_bin << (32 - __clz(bins - 1)));
     const rank_range<Rank> range = take_sample(sample, size, from);
+
+    // A narrow range has a bin for each rank, and one at either end for what the sample missed.
+    const int width = 1 << (31 - __clz(bins));
+    if (!from.needs_spare_bins && width > 2 && range.high - range.low < Rank(width - 2)) {
+        const Rank low = min(Rank(range.low - (range.low > 0)), Rank(Key(~Key(0)) - (width - 1)));
+        return {{low, Rank(low + width - 1), (uint32_t)width}, width, by_line};
+    }
 
     // Top-k spends its splitters on the start of the sample, with a wide margin.
     const int useful = min(size, int(2.0f * size * from.needed / from.count) + samples_per_bin);

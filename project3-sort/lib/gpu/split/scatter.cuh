@@ -11,6 +11,19 @@ namespace upsw
 template <class Key, bool stable>
 constexpr int scatter_rows = sizeof(Key) < 8 ? 32 : (stable ? 16 : 20);
 
+// A kernel that moves or finishes items declares less than this, beside its dynamic shared memory.
+constexpr size_t static_shared_bytes = 5 << 10;
+
+template <class Key, bool stable>
+size_t longest_tile(const upsw_context *ctx, int threads, size_t value_size)
+{
+    const size_t room = upsw_card_of(ctx).shared_bytes - static_shared_bytes;
+    size_t size = threads * (value_size == 8 ? most_wide_rows : scatter_rows<Key, stable>);
+    while (tile_room<stable>::bytes(threads, size, sizeof(Key), value_size) > room)
+        size -= 4 * threads;
+    return size;
+}
+
 // Blocks start in order, so neighbouring tiles write at about the same time and L2 can join their
 // partial sectors. A stable tile's places were counted; others just take the next free.
 template <class Key, bool stable, class Rank = rank_for<Key>>

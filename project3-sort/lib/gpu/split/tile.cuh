@@ -159,8 +159,8 @@ struct tile_mover {
         }
     }
 
-    template <class Value>
-    __device__ void move_values(const tile_move &move) const
+    template <class Value, class Write>
+    __device__ void move_values(const tile_move &move, Write write) const
     {
         constexpr int limit =
             sizeof(Value) == 8 && most_rows > most_wide_rows ? most_wide_rows : most_rows;
@@ -178,7 +178,7 @@ struct tile_mover {
                 stage<Value>()[places[row]] = (Value)values[row];
         });
         __syncthreads();
-        write_stage(arrays.values.at<Value>(move.to));
+        write(arrays.values.at<Value>(move.to), false);
     }
 
     // Once the keys are loaded. `find(take)` calls `take(row, digit)` for the rows in order, and
@@ -186,6 +186,13 @@ struct tile_mover {
     // each. Gives thread d the span of bin d.
     template <class Find, class Reserve>
     __device__ bin_span run(const tile_move &move, Find find, Reserve reserve)
+    {
+        return run(move, find, reserve, [&](auto *to, bool) { write_stage(to); });
+    }
+
+    // The same, where `write(target array, whether it is the keys)` empties the stage.
+    template <class Find, class Reserve, class Write>
+    __device__ bin_span run(const tile_move &move, Find find, Reserve reserve, Write write)
     {
         const int bin = threadIdx.x;
         placing.clear();
@@ -214,11 +221,11 @@ struct tile_mover {
         if (leaves)
             room.runs[sent.ordinal].shift = target - sent.start;
         __syncthreads();
-        write_stage(arrays.keys.at<Key>(move.to));
+        write(arrays.keys.at<Key>(move.to), true);
         if constexpr (stable)
             if (arrays.value_size)
                 with_width(arrays.value_size,
-                           [&](auto value) { move_values<decltype(value)>(move); });
+                           [&](auto value) { move_values<decltype(value)>(move, write); });
         return span;
     }
 };
