@@ -102,7 +102,8 @@ void check_pairs(test *t, attempt a, stable_order order, upsw_type value_type)
     placed p = place(t, a, text_of("pairs with %s values", upsw_type_name(value_type)).text);
     upsw_array values = fill_random(test_host(t, a.keys.count, value_type), 1);
     upsw_array values_in = test_input(t, values, a.skew);
-    upsw_array values_out = a.in_place ? values_in : test_output(t, values.count, value_type, 0);
+    upsw_array values_out =
+        a.in_place || a.values_in_place ? values_in : test_output(t, values.count, value_type, 0);
     CHECK_OK(t, upsw_sort_pairs(t->ctx, p.in, values_in, p.out, values_out, a.flags));
     CHECK_SAME(t, p.out, order.sorted);
     upsw_array wanted = test_host(t, values.count, value_type);

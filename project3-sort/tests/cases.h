@@ -28,8 +28,8 @@ enum {
     MOST_PASSES = 6 << 20,  /* and the longest of 32-bit keys that is sorted a byte at a time */
 };
 
-/* Gives the case a context on the emulator's card with 64 KiB of shared memory, where all of those
- * sizes are halved. False, and no change, on any other backend. */
+/* Gives the case a context on the emulator's card with 64 KiB of shared memory, where those sizes
+ * are halved, and MOST_PASSES is a sixth. False, and no change, on any other backend. */
 bool use_small_card(test *t);
 
 /* One input, and how to sort it. All arrays are on the host. */
@@ -40,6 +40,7 @@ typedef struct {
     const upsw_segments *segments; /* NULL for a whole array */
     bool in_place;
     size_t skew;
+    bool values_in_place; /* even if the keys are not */
 } attempt;
 
 /* Keys of a distribution, which live until test_release. "awkward" gives fill_awkward's. */

@@ -242,6 +242,14 @@ static void third_level(test *t)
     check_top(t, a, check_stable(t, a), 1000, true);
 }
 
+/* Two levels leave bins that only a block of twice the usual size can finish. */
+static void large_pieces(test *t)
+{
+    const size_t count = (size_t)256 * 256 * FINISH_SIZE;
+    if (test_has_room(t, count, 24))
+        check_both(t, attempt_on(t, "uniform", count, UPSW_U32));
+}
+
 /* The last turn hides from the samples a value that overflows the first block's 16-bit count. */
 static void counted_ahead(test *t)
 {
@@ -329,6 +337,7 @@ const test_case large_cases[] = {
     {"ids: over 2^32 are grouped", group_past_32_bits, LARGE},
     {"sort: every distribution, with many tiles for each block", every_distribution, LARGE},
     {"sort: two levels that are counted in one read", counted_ahead, LARGE | ONLY_CUDA},
+    {"sort: 32-bit pieces of twice the usual size", large_pieces, LARGE | ONLY_CUDA},
     {"sort and top: bins that are split a third time", third_level, LARGE | ONLY_CUDA},
     {NULL},
 };

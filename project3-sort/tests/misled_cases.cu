@@ -60,7 +60,7 @@ __global__ static void find_last_ranks(uint32_t *ranks)
         last_rank_of<uint8_t>(bin_for_each_byte<uint32_t>(), no_table, threadIdx.x);
 }
 
-// Bytes are not sampled. A bin that seemed to hold more than one would never be cut any smaller.
+// Many bytes get a bin for each value. A bin that seemed to hold more would never be cut smaller.
 void bins_of_bytes(test *t)
 {
     const upsw_array ranks = test_output(t, most_bins, UPSW_U32, 0);

@@ -25,6 +25,16 @@ static workload make_sort(size_t count, uint64_t seed)
     return work;
 }
 
+/* The seed decides whether the keys' range needs one pass or two. */
+static workload make_narrow_sort(size_t count, uint64_t seed)
+{
+    const upsw_array keys = host_array(count, UPSW_U16);
+    workload work = {{"narrow sort"}, .in = fill_between(keys, seed, 0, seed % 2 ? 200 : 60000)};
+    work.wanted = host_array(count, UPSW_U16);
+    reference_sort(work.in, work.wanted, 0);
+    return work;
+}
+
 static upsw_status run_sort(const problem *p)
 {
     return upsw_sort(p->ctx, p->in, p->out, 0);
@@ -188,6 +198,7 @@ static upsw_status run_groups(const problem *p)
 
 static const promised_call calls[] = {
     {make_sort, run_sort, .in_place = true, .count = 200003}, /* worth several CPU threads */
+    {make_narrow_sort, run_sort, .in_place = true, .count = FINISH_SIZE + 77},
     {make_pairs, run_pairs, .count = COUNT},
     {make_top, run_top, .count = COUNT},
     {make_segments, run_segments, .count = COUNT},

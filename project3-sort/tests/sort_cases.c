@@ -205,17 +205,21 @@ static void byte_passes(test *t)
         const stable_order order = check_stable(t, a);
         if (!t->slow || is_quick) {
             check_keys(t, a);
+            a.values_in_place = turn % 4 == 0;
             check_pairs(t, a, order, turn % 3 ? UPSW_U64 : UPSW_U8);
         }
         test_release(t);
     }
+    if (!t->slow)
+        check_both(t, attempt_on(t, "awkward", wide_count, UPSW_F32));
 }
 
-/* The small card gets there with half the keys. */
+/* The shortest whole arrays that are split by levels. */
 static void second_level(test *t)
 {
-    const size_t count = (use_small_card(t) ? MOST_SMALL / 2 : MOST_SMALL) + 1001;
-    attempt a = attempt_on(t, "log-normal", count, UPSW_F64);
+    const bool small = use_small_card(t);
+    const size_t count = MOST_SMALL / (small ? 2 : 1) + 1001;
+    attempt a = attempt_on(t, "log-normal", MOST_PASSES / (small ? 6 : 1) + 1001, UPSW_F32);
     a.in_place = true;
     check_keys(t, a);
     a = attempt_on(t, "16 distinct", count, UPSW_U64);
