@@ -111,11 +111,9 @@ AVX512_INLINE size_t partition(size_t size, const char *from, char *to, size_t c
     return front;
 }
 
-static bool sort_part_32(part whole), sort_part_64(part whole);
-
-AVX512_INLINE bool sort_part(size_t size, part rest)
+/* Sorts the front of a part, and lists the parts that it cuts from the back, one for each level. */
+AVX512_INLINE bool sort_front(size_t size, part rest, part *waiting, size_t *waiting_count)
 {
-    bool done = true;
     while (rest.count * size > MOST_ROWS * VECTOR_BYTES) {
         if (rest.levels_left-- == 0) {
             memmove(rest.sorted, rest.ranks, rest.count * size);
@@ -125,16 +123,12 @@ AVX512_INLINE bool sort_part(size_t size, part rest)
         const bool takes_ties = pivot == rest.low;
         if (takes_ties && pivot == UINT64_MAX >> (64 - 8 * size)) {
             memmove(rest.sorted, rest.ranks, rest.count * size);
-            return done;
+            return true;
         }
         pivot += takes_ties;
         part less = {rest.spare, rest.ranks,       rest.sorted,   0,
                      rest.low,   rest.levels_left, rest.distances};
         less.count = partition(size, rest.ranks, rest.spare, rest.count, pivot);
-        if (takes_ties)
-            memmove(less.sorted, less.ranks, less.count * size);
-        else
-            done &= size == 4 ? sort_part_32(less) : sort_part_64(less);
         const size_t bytes = less.count * size;
         rest = (part){less.ranks + bytes,
                       less.spare + bytes,
@@ -143,11 +137,30 @@ AVX512_INLINE bool sort_part(size_t size, part rest)
                       pivot,
                       rest.levels_left,
                       rest.distances};
+        if (takes_ties) {
+            memmove(less.sorted, less.ranks, bytes);
+        } else {
+            waiting[(*waiting_count)++] = rest;
+            rest = less;
+        }
     }
     for (size_t byte = 0; byte < rest.count * size; byte += UPSW_CACHE_LINE)
         for (int i = 0; i < 2; i++)
             __builtin_prefetch((void *)((uintptr_t)rest.sorted + rest.distances[i] + byte), 0, 2);
     sort_short(size, rest.ranks, rest.sorted, rest.count);
+    return true;
+}
+
+/* Not recursive: without optimisation, one frame with the networks' rows is tens of kilobytes. */
+AVX512_INLINE bool sort_part(size_t size, part whole)
+{
+    part waiting[64];
+    waiting[0] = whole;
+    bool done = true;
+    for (size_t count = 1; count > 0;) {
+        const part next = waiting[--count];
+        done &= sort_front(size, next, waiting, &count);
+    }
     return done;
 }
 
