@@ -49,23 +49,34 @@ UPSW_INLINE upsw_vector NAME(scan_lanes)(upsw_op op, upsw_vector identity, upsw_
     return NAME(combine)(op, SHIFTED(items ^ identity, 8) ^ identity, items);
 }
 
-/* Writes the inclusive scan of `in` to `scanned`, in whole vectors, and returns its total. */
+/* Writes the scan of `items`, starting from `total`, and returns the new total. */
+UPSW_INLINE upsw_vector NAME(scan_vector)(upsw_op op, upsw_vector identity, upsw_vector total,
+                                          upsw_vector items, char *scanned)
+{
+    upsw_vector lanes = NAME(scan_lanes)(op, identity, items);
+    upsw_store_vector(scanned, NAME(combine)(op, total, lanes));
+    return NAME(combine)(op, total, NAME(repeat)(NAME(last_lane)(lanes)));
+}
+
+/* Writes the inclusive scan of `in` to `scanned`, in whole vectors, and returns its total. It also
+ * fetches `written_next`, so that the core waits for those lines and the input's together. */
 UPSW_INLINE BITS NAME(scan_alone)(upsw_op op, upsw_vector identity, upsw_vector flip,
-                                  const char *in, size_t bytes, char *scanned)
+                                  const char *in, size_t bytes, char *scanned,
+                                  const char *written_next)
 {
     upsw_vector total = identity;
     size_t at = 0;
-    for (; at + VECTOR_BYTES <= bytes; at += VECTOR_BYTES) {
+    for (; at + UPSW_CACHE_LINE <= bytes; at += UPSW_CACHE_LINE) {
         upsw_prefetch_after(in + at);
-        upsw_vector lanes = NAME(scan_lanes)(op, identity, upsw_load_vector(in + at) ^ flip);
-        upsw_store_vector(scanned + at, NAME(combine)(op, total, lanes));
-        total = NAME(combine)(op, total, NAME(repeat)(NAME(last_lane)(lanes)));
+        __builtin_prefetch(written_next + at, 0, 2);
+        for (size_t part = 0; part < UPSW_CACHE_LINE; part += VECTOR_BYTES)
+            total = NAME(scan_vector)(op, identity, total, upsw_load_vector(in + at + part) ^ flip,
+                                      scanned + at + part);
     }
-    if (at < bytes) {
+    for (; at < bytes; at += VECTOR_BYTES) {
         upsw_vector rest = identity ^ flip;
-        memcpy(&rest, in + at, bytes - at);
-        upsw_vector lanes = NAME(scan_lanes)(op, identity, rest ^ flip);
-        upsw_store_vector(scanned + at, NAME(combine)(op, total, lanes));
+        memcpy(&rest, in + at, upsw_smaller(bytes - at, VECTOR_BYTES));
+        total = NAME(scan_vector)(op, identity, total, rest ^ flip, scanned + at);
     }
     BITS last;
     memcpy(&last, scanned + bytes - sizeof last, sizeof last);
@@ -157,7 +168,10 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, upsw_array i
         upsw_from_halves(in, (float *)scanned);
         in.data = scanned;
     }
-    BITS total = NAME(scan_alone)(op, identity, flip, in.data, bytes, scanned);
+    const bool stores =
+        !plan->streams && job->kind != SCAN_TOTAL_ONLY && !upsw_is_half(job->out.type);
+    BITS total = NAME(scan_alone)(op, identity, flip, in.data, bytes, scanned,
+                                  stores ? results.data : scanned);
 #if IS_FLOAT
     if (op == UPSW_PRODUCT &&
         NAME(multiply_out_of_range)(chunk, in.data, (const ITEM *)scanned, results.data))
