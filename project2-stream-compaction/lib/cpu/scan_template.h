@@ -168,6 +168,7 @@ UPSW_INLINE void NAME(scan_chunk_by)(upsw_op op, upsw_chunk *chunk, upsw_array i
         upsw_from_halves(in, (float *)scanned);
         in.data = scanned;
     }
+    /* With no plain stores to come, fetching `scanned` instead costs nothing. */
     const bool stores =
         !plan->streams && job->kind != SCAN_TOTAL_ONLY && !upsw_is_half(job->out.type);
     BITS total = NAME(scan_alone)(op, identity, flip, in.data, bytes, scanned,
