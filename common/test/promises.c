@@ -3,6 +3,7 @@
 #include "gpu.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,7 +17,7 @@ void try_promise(test *t)
     for (const promised_call *call = which->calls; call->make; call++) {
         size_t count = call->count ? call->count : USUAL_COUNT;
         test_use_budget(t);
-        trial each = trial_start(t, call, t->slow ? SLOW_COUNT : count);
+        trial each = trial_start(t, call, t->slow && count > SLOW_COUNT ? SLOW_COUNT : count);
         which->promise(t, &each);
         CHECK_OK(t, upsw_wait(t->ctx));
         trial_end(&each);
@@ -173,8 +174,12 @@ static void *call_on_thread(void *each)
 }
 
 /* The guard is wide, so that a large frame cannot step over it into other memory. */
-bool on_small_stack(void *(*work)(void *argument), void *argument)
+bool on_small_stack(test *t, void *(*work)(void *argument), void *argument)
 {
+    if (UPSW_EMULATED) { /* a checked kernel's shared arrays come out of every thread's stack */
+        snprintf(t->skipped, sizeof t->skipped, " (the emulator needs a larger stack)");
+        return false;
+    }
 #ifdef __SANITIZE_ADDRESS__ /* which pads every array in a frame */
     const size_t stack_bytes = 128 << 10;
 #else
@@ -189,12 +194,12 @@ bool on_small_stack(void *(*work)(void *argument), void *argument)
     if (pthread_create(&id, &small, work, argument) == 0)
         pthread_join(id, &result);
     pthread_attr_destroy(&small);
-    return result != NULL;
+    return CHECK(t, result != NULL);
 }
 
 void promise_small_stack(test *t, trial *each)
 {
-    if (CHECK(t, on_small_stack(call_on_thread, each)))
+    if (on_small_stack(t, call_on_thread, each))
         trial_check(t, each);
 }
 

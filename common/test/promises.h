@@ -38,8 +38,9 @@ void try_promise(test *t);
     PROMISE_CASE("a busy second stream changes nothing", promise_busy_stream, ONLY_CUDA, calls)
 // clang-format on
 
-/* Runs `work` on a thread with 64 KiB of stack. False if it returns NULL. */
-bool on_small_stack(void *(*work)(void *argument), void *argument);
+/* Runs `work` on a thread with 64 KiB of stack. It fails by returning NULL. Gives whether it
+ * ran and passed. */
+bool on_small_stack(test *t, void *(*work)(void *argument), void *argument);
 
 /* Makes the call on a new context and checks its answer. Gives the bytes of scratch that it took.
  */

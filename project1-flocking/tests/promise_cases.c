@@ -270,7 +270,7 @@ static void *make_and_step(void *own_test)
 
 static void small_stack(test *t)
 {
-    CHECK(t, on_small_stack(make_and_step, t));
+    on_small_stack(t, make_and_step, t);
 }
 
 const test_case promise_cases[] = {

@@ -275,8 +275,8 @@ static void nested_splits(test *t)
         uint64_t key = i < count - magnitudes ? 0 : UINT64_C(1) << (i - (count - magnitudes));
         ((uint64_t *)wanted.data)[i] = ((uint64_t *)keys.data)[count - 1 - i] = key;
     }
-    CHECK(t, on_small_stack(sort_own_keys, &(problem){t->ctx, keys}));
-    CHECK_SAME(t, keys, wanted);
+    if (on_small_stack(t, sort_own_keys, &(problem){t->ctx, keys}))
+        CHECK_SAME(t, keys, wanted);
 }
 
 const test_case promise_cases[] = {
