@@ -91,6 +91,7 @@ static upsw_status run_gather(const problem *p)
 static const promised_call calls[] = {
     {make_scan, run_scan},
     {make_reduce, run_reduce},
+    {make_reduce, run_reduce, .count = 3001},                        /* one block */
     {make_compact, run_compact, .in_place = true, .count = 3000017}, /* full-sized tiles */
     {make_partition, run_partition},
     {make_gather, run_gather},

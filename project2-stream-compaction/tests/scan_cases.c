@@ -204,13 +204,14 @@ static void awkward_extremes(test *t)
 /* Zeros of both signs, of which the first must win; then a NaN, which must beat the next one. */
 static void ties_across_tiles(test *t)
 {
-    for (int round = 0; round < 24; round++) {
+    for (int round = 0; round < 40; round++) {
         upsw_type type = round & 1 ? UPSW_F32 : UPSW_F64;
         double sign = round & 2 ? 1 : -1;
-        upsw_array items = test_host(t, several_tiles(t, type), type);
+        const size_t reduced = round < 24 ? 3000 : 20000; /* by one block, and by several */
+        upsw_array items = test_host(t, round < 8 ? several_tiles(t, type) : reduced, type);
         for (size_t i = 0; i < items.count; i++)
             upsw_store(items, i, upsw_real(copysign(0, i == 0 ? sign : -sign)));
-        if (round < 16) {
+        if (round < 8 || round & 8) {
             upsw_store(items, items.count / 2, upsw_real(copysign(NAN, sign)));
             upsw_store(items, items.count / 4 * 3, upsw_real(copysign(NAN, -sign)));
         }
@@ -219,7 +220,8 @@ static void ties_across_tiles(test *t)
     }
 }
 
-/* On the GPU a warp reads 2 KiB in a round, and takes more rounds once the card is full. */
+/* On the GPU a warp reads 2 KiB in a round, and takes more rounds once the card is full. Up to 16
+ * rounds have a kernel of their own. */
 static void reduce_rounds(test *t)
 {
     const size_t full_card = UPSW_EMULATED || t->backend == UPSW_CPU ? 128 : 4224;
@@ -229,6 +231,11 @@ static void reduce_rounds(test *t)
         check_random(t, rounds[turn / 3] * 2048 / upsw_type_size(type) + turn % 3 - 1, type,
                      (scan_call){UPSW_SUM, REDUCE, .in_skew = turn % 4 / 3});
     }
+    for (upsw_type type = 0; type < UPSW_TYPE_COUNT; type++)
+        for (upsw_op op = UPSW_SUM; op <= last_operator(type); op++)
+            for (size_t turn = 0; turn < 4; turn++)
+                check_random(t, (turn < 2 ? 16 : 17) * 2048 / upsw_type_size(type), type,
+                             (scan_call){op, REDUCE, .in_skew = turn % 2});
 }
 
 static void awkward_sums(test *t)

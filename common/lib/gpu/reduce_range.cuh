@@ -65,21 +65,12 @@ __host__ __device__ size_t share_of(size_t count, size_t warps)
     return round_size<In> * pieces_of(count, round_size<In> * warps);
 }
 
-// The warps' shares must cover `count`. Every thread calls, and the first warp gets the total; the
-// others get the identity. A barrier must separate two calls.
-template <class Value, class In, class Op>
-__device__ Value block_reduce_range(const In *from, size_t count, size_t share, Op op)
+// Every thread calls, with its warp's total. The first warp gets the block's, and the others get
+// the identity. A barrier must separate two calls.
+template <class Value, class Op>
+__device__ Value total_of_warps(Value own, Op op)
 {
     __shared__ Value by_warp[warp_size];
-    const size_t past_vector = bytes_past(from, vector_bytes) / sizeof(In);
-    auto start_of = [&](unsigned warp) { // all but the first are aligned
-        return warp == blockDim.x / warp_size
-                   ? count
-                   : min(max(warp * share, past_vector) - past_vector, count);
-    };
-    const size_t first = start_of(warp_index());
-    const Value own =
-        warp_reduce_range<Value>(from + first, start_of(warp_index() + 1) - first, op);
     if (lane_index() == 0)
         by_warp[warp_index()] = own;
     __syncthreads();
@@ -87,6 +78,21 @@ __device__ Value block_reduce_range(const In *from, size_t count, size_t share, 
         return op.identity();
     return warp_reduce(
         lane_index() < (int)blockDim.x / warp_size ? by_warp[lane_index()] : op.identity(), op);
+}
+
+// The warps' shares must cover `count`. It is called, and answers, as total_of_warps does.
+template <class Value, class In, class Op>
+__device__ Value block_reduce_range(const In *from, size_t count, size_t share, Op op)
+{
+    const size_t past_vector = bytes_past(from, vector_bytes) / sizeof(In);
+    auto start_of = [&](unsigned warp) { // all but the first are aligned
+        return warp == blockDim.x / warp_size
+                   ? count
+                   : min(max(warp * share, past_vector) - past_vector, count);
+    };
+    const size_t first = start_of(warp_index());
+    return total_of_warps(
+        warp_reduce_range<Value>(from + first, start_of(warp_index() + 1) - first, op), op);
 }
 
 } // namespace upsw
