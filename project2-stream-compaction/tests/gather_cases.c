@@ -65,14 +65,6 @@ void gather_bad_indices(test *t)
     for (upsw_type type = UPSW_I8; type <= UPSW_U64; type++)
         check_gather(t, 4, fill_random(test_host(t, 300, UPSW_I32), 1),
                      fill_awkward(test_host(t, 2000, type), 1), 0, 0);
-    /* The CPU fetches ahead in an input this long. A shift puts one index outside it. */
-    const int64_t count = 1 << 21;
-    for (int64_t shift = -1; shift <= 1; shift++) {
-        upsw_array indices = fill_between(test_host(t, 2000, UPSW_I64), 1, 0, count - 1);
-        store_whole(indices, 100, shift);
-        store_whole(indices, 200, count - 1 + shift);
-        check_gather(t, 4, fill_random(test_host(t, count, UPSW_I32), 1), indices, 0, 0);
-    }
     check_gather(t, 3, ITEMS(uint8_t, 1, 2, 3, 4, 5, 6), ITEMS(int32_t, 1, 2, 0), 0, 0);
     check_gather(t, 8, upsw_view(NULL, 0, UPSW_F64), ITEMS(int32_t, 0), 0, 0);
 }

@@ -3,40 +3,21 @@
 #include "common/lib/cpu_chunks.h"
 #include "lib/select_job.h"
 
-enum {
-    BLOCK_INDICES = 512,    /* widened, they take a small part of L1 */
-    CACHED_BYTES = 4 << 20, /* in a smaller input, fetching ahead costs more than it saves */
-    FETCHED_AHEAD = 64      /* records, which is more than a core would wait for at once */
-};
-
-/* False if the index is out of range. */
-UPSW_INLINE bool copy_record(size_t record_size, const char *in, size_t record_count,
-                             uint64_t index, char *out)
-{
-    if (index >= record_count)
-        return false;
-    memcpy(out, in + index * record_size, record_size);
-    return true;
-}
+enum { BLOCK_INDICES = 512 }; /* widened, they take a small part of L1 */
 
 /* Copies the records of `count` indices to `out`. False if any index was out of range. */
 UPSW_INLINE bool copy_records(size_t record_size, const gather_job *job,
                               const upsw_wide_item *indices, size_t count, char *out)
 {
     const char *in = job->in;
-    const size_t record_count = job->record_count;
+    size_t record_count = job->record_count;
     bool in_range = true;
-    size_t i = 0;
-    for (; record_count * record_size > CACHED_BYTES && i + FETCHED_AHEAD < count; i++) {
-        const uint64_t later = indices[i + FETCHED_AHEAD].u64;
-        if (later < record_count)
-            __builtin_prefetch(in + later * record_size, 0, 2);
-        in_range &=
-            copy_record(record_size, in, record_count, indices[i].u64, out + i * record_size);
+    for (size_t i = 0; i < count; i++) {
+        if (indices[i].u64 < record_count)
+            memcpy(out + i * record_size, in + indices[i].u64 * record_size, record_size);
+        else
+            in_range = false;
     }
-    for (; i < count; i++)
-        in_range &=
-            copy_record(record_size, in, record_count, indices[i].u64, out + i * record_size);
     return in_range;
 }
 
