@@ -176,10 +176,6 @@ static void *call_on_thread(void *each)
 /* The guard is wide, so that a large frame cannot step over it into other memory. */
 bool on_small_stack(test *t, void *(*work)(void *argument), void *argument)
 {
-    if (UPSW_EMULATED) { /* a checked kernel's shared arrays come out of every thread's stack */
-        snprintf(t->skipped, sizeof t->skipped, " (the emulator needs a larger stack)");
-        return false;
-    }
 #ifdef __SANITIZE_ADDRESS__ /* which pads every array in a frame */
     const size_t stack_bytes = 128 << 10;
 #else
@@ -191,9 +187,14 @@ bool on_small_stack(test *t, void *(*work)(void *argument), void *argument)
     pthread_attr_setguardsize(&small, 1 << 20);
     pthread_t id;
     void *result = NULL;
-    if (pthread_create(&id, &small, work, argument) == 0)
+    const bool started = pthread_create(&id, &small, work, argument) == 0;
+    if (started)
         pthread_join(id, &result);
     pthread_attr_destroy(&small);
+    if (UPSW_EMULATED && !started) { /* a checked kernel's shared arrays come out of every stack */
+        snprintf(t->skipped, sizeof t->skipped, " (the emulator needs a larger stack)");
+        return false;
+    }
     return CHECK(t, result != NULL);
 }
 

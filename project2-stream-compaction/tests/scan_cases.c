@@ -204,14 +204,16 @@ static void awkward_extremes(test *t)
 /* Zeros of both signs, of which the first must win; then a NaN, which must beat the next one. */
 static void ties_across_tiles(test *t)
 {
-    for (int round = 0; round < 40; round++) {
+    for (int turn = 0; turn < 3 * 24; turn++) {
+        const int round = turn % 24;
         upsw_type type = round & 1 ? UPSW_F32 : UPSW_F64;
         double sign = round & 2 ? 1 : -1;
-        const size_t reduced = round < 24 ? 3000 : 20000; /* by one block, and by several */
-        upsw_array items = test_host(t, round < 8 ? several_tiles(t, type) : reduced, type);
+        /* A reduction takes one block for the first count, and several for the second. */
+        const size_t counts[] = {3000, 20000, several_tiles(t, type)};
+        upsw_array items = test_host(t, counts[turn / 24], type);
         for (size_t i = 0; i < items.count; i++)
             upsw_store(items, i, upsw_real(copysign(0, i == 0 ? sign : -sign)));
-        if (round < 8 || round & 8) {
+        if (round < 16) {
             upsw_store(items, items.count / 2, upsw_real(copysign(NAN, sign)));
             upsw_store(items, items.count / 4 * 3, upsw_real(copysign(NAN, -sign)));
         }
